@@ -1,0 +1,44 @@
+//! Quantifier-free formulas over terms and integers.
+
+use std::ops::Not;
+
+use clpconc_term::{Atom, Kinds, Term};
+
+use crate::{Linear, Var};
+
+/// A statement about the inputs. An atomic formula about a position that they lack is false.
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub enum Formula {
+    /// The variable is this ground term.
+    Is(Var, Term),
+    /// The variable is a compound with this name and arity.
+    Functor(Var, Atom, u32),
+    /// The variable has one of these kinds.
+    Kind(Var, Kinds),
+    Equal(Var, Var),
+    /// The first is strictly before the second in the standard order of terms.
+    Before(Var, Var),
+    Zero(Linear),
+    NonNegative(Linear),
+    Not(Box<Formula>),
+    And(Vec<Formula>),
+    Or(Vec<Formula>),
+}
+
+impl Formula {
+    pub const TRUE: Formula = Formula::And(Vec::new());
+    pub const FALSE: Formula = Formula::Or(Vec::new());
+}
+
+impl Not for Formula {
+    type Output = Formula;
+
+    #[inline]
+    fn not(self) -> Formula {
+        match self {
+            Formula::Not(inner) => *inner,
+            Formula::NonNegative(sum) => Formula::NonNegative(sum.negated().plus_constant(-1)),
+            other => Formula::Not(Box::new(other)),
+        }
+    }
+}

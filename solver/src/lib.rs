@@ -1,0 +1,18 @@
+//! Decides formulas over finite trees and integers. It knows nothing of Prolog programs.
+//!
+//! A formula speaks of [`Var`]s. Each is an input, a position inside one, or a function of
+//! earlier variables, so values for the inputs give a value to all. That makes a universally
+//! quantified disequation such as `∀Y. X ≠ f(Y, a)` the plain negation of
+//! `Functor(X, f, 2) ∧ Is(X.1, a)`.
+
+mod formula;
+mod linear;
+mod query;
+mod sort;
+mod variables;
+
+pub use formula::Formula;
+pub use linear::Linear;
+pub use query::{Query, Solver, Unknown, Verdict};
+pub use sort::Sort;
+pub use variables::{Definition, Input, Var, Variables};

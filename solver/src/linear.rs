@@ -1,0 +1,109 @@
+//! Sums of integer multiples of variables.
+
+use std::ops::{Add, Sub};
+
+use clpconc_term::Int;
+use smallvec::{SmallVec, smallvec};
+
+use crate::Var;
+
+/// `c₁·v₁ + … + cₙ·vₙ + constant`, with the variables in ascending order and no zero coefficient.
+#[derive(Clone, Default, PartialEq, Eq, Hash, Debug)]
+pub struct Linear {
+    terms: SmallVec<[(Var, Int); 2]>,
+    constant: Int,
+}
+
+impl Linear {
+    #[inline]
+    pub fn terms(&self) -> &[(Var, Int)] {
+        &self.terms
+    }
+
+    #[inline]
+    pub fn constant(&self) -> &Int {
+        &self.constant
+    }
+
+    /// The value, if no variable is left.
+    #[inline]
+    pub fn as_constant(&self) -> Option<&Int> {
+        self.terms.is_empty().then_some(&self.constant)
+    }
+
+    #[inline]
+    pub fn plus_constant(mut self, addend: impl Into<Int>) -> Linear {
+        self.constant += &addend.into();
+        self
+    }
+
+    #[inline]
+    pub fn negated(self) -> Linear {
+        self.scaled(&Int::new(-1))
+    }
+
+    pub fn scaled(mut self, factor: &Int) -> Linear {
+        if factor.is_zero() {
+            return Linear::default();
+        }
+        for (_, coefficient) in &mut self.terms {
+            *coefficient = &*coefficient * factor;
+        }
+        self.constant = &self.constant * factor;
+        self
+    }
+
+    /// Adds `coefficient · var`.
+    pub fn add_term(&mut self, var: Var, coefficient: Int) {
+        match self.terms.binary_search_by_key(&var, |term| term.0) {
+            Ok(index) => {
+                self.terms[index].1 += &coefficient;
+                if self.terms[index].1.is_zero() {
+                    self.terms.remove(index);
+                }
+            }
+            Err(_) if coefficient.is_zero() => {}
+            Err(index) => self.terms.insert(index, (var, coefficient)),
+        }
+    }
+
+    /// Adds `factor · other`.
+    pub fn add_scaled(&mut self, other: &Linear, factor: &Int) {
+        for (var, coefficient) in &other.terms {
+            self.add_term(*var, coefficient * factor);
+        }
+        self.constant += &(&other.constant * factor);
+    }
+}
+
+impl From<Var> for Linear {
+    #[inline]
+    fn from(var: Var) -> Linear {
+        Linear { terms: smallvec![(var, Int::ONE)], constant: Int::ZERO }
+    }
+}
+
+impl From<Int> for Linear {
+    #[inline]
+    fn from(constant: Int) -> Linear {
+        Linear { terms: SmallVec::new(), constant }
+    }
+}
+
+impl Add<&Linear> for Linear {
+    type Output = Linear;
+
+    fn add(mut self, other: &Linear) -> Linear {
+        self.add_scaled(other, &Int::ONE);
+        self
+    }
+}
+
+impl Sub<&Linear> for Linear {
+    type Output = Linear;
+
+    fn sub(mut self, other: &Linear) -> Linear {
+        self.add_scaled(other, &Int::new(-1));
+        self
+    }
+}

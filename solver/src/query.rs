@@ -1,0 +1,61 @@
+//! The solver's one entry.
+
+use clpconc_term::Term;
+
+use crate::{Formula, Input, Variables};
+
+/// Asks for values of the inputs under which the goal and all the conditions hold.
+#[derive(Clone, Copy)]
+pub struct Query<'a> {
+    pub inputs: &'a [Input],
+    pub variables: &'a Variables,
+    pub conditions: &'a [Formula],
+    pub goal: &'a Formula,
+    /// A value for each input, under which all the conditions hold. The model stays as close to it
+    /// as the goal allows. Without one, the model is small and readable.
+    pub hint: Option<&'a [Term]>,
+    /// Draws a pseudo-random model, the same for the same seed, in place of the preferred one.
+    pub seed: Option<u64>,
+    /// How much work the query may take, in units of roughly one constraint visited.
+    pub fuel: u64,
+}
+
+/// The answer to a query.
+#[derive(Clone, PartialEq, Debug)]
+pub enum Verdict {
+    /// A value for each input, checked against the whole query by exact evaluation.
+    Model(Vec<Term>),
+    Unsatisfiable {
+        /// Deeper inputs might satisfy the query. When false, none do.
+        within_depth: bool,
+    },
+    Unknown(Unknown),
+}
+
+/// Why a query was left open.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+pub enum Unknown {
+    Fuel,
+    /// A factor or divisor with a wide range was fixed, and no model was found with those values.
+    NonLinear,
+    /// The query lies outside what the solver decides, and no model was found.
+    Incomplete,
+}
+
+/// Answers queries. It keeps only scratch space between them, so a verdict depends on its query alone.
+#[derive(Default)]
+pub struct Solver {
+    work: u64,
+}
+
+impl Solver {
+    pub fn solve(&mut self, _query: Query) -> Verdict {
+        self.work += 1;
+        Verdict::Unknown(Unknown::Incomplete)
+    }
+
+    /// The fuel that all queries so far have taken.
+    pub fn work(&self) -> u64 {
+        self.work
+    }
+}

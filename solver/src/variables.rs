@@ -1,0 +1,84 @@
+//! What a formula speaks of: the inputs, and values that follow from them.
+
+use clpconc_term::{Kinds, Term};
+
+use crate::{Formula, Linear, Sort};
+
+/// Names a term that is determined by the inputs.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+pub struct Var(pub u32);
+
+/// What one input ranges over.
+#[derive(Clone, PartialEq, Debug)]
+pub struct Input {
+    pub sort: Sort,
+    /// The greatest term depth. Text counts as the list of its codes once it has a
+    /// [`Definition::Text`] that a formula speaks of.
+    pub depth: Option<u32>,
+    /// Any position may also hold a [`Term::Variable`], whatever its sort. To the solver that is
+    /// one more kind of constant, of which there are infinitely many.
+    pub open: bool,
+}
+
+/// How a variable gets its value. A definition mentions only earlier variables.
+///
+/// A selector may name a position that the input lacks. A formula speaks of a position only behind
+/// a guard that it exists: earlier in the same conjunction, or in an earlier condition of the query.
+/// In the same way a variable enters a [`Linear`] only when a guard or its sort makes it an integer.
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub enum Definition {
+    /// The input with this index.
+    Input(u32),
+    /// An argument of a compound, counted from zero.
+    Argument(Var, u32),
+    /// The name of a compound; any other term is its own name.
+    Name(Var),
+    /// The number of arguments of a compound; zero for any other term.
+    Arity(Var),
+    /// The list of the character codes of an atom or string.
+    Text(Var),
+    Constant(Term),
+    /// An integer that is a function of other integers.
+    Sum(Box<Linear>),
+    Product(Box<[Linear; 2]>),
+    /// The quotient rounded down; zero if the divisor is.
+    Quotient(Box<[Linear; 2]>),
+    /// The first value if the formula holds, else the second.
+    Conditional(Box<(Formula, Linear, Linear)>),
+}
+
+/// The definitions of the variables of one path.
+#[derive(Clone, Default, Debug)]
+pub struct Variables {
+    definitions: Vec<Definition>,
+}
+
+impl Variables {
+    /// Adds a variable. A selector must not be defined twice.
+    #[inline]
+    pub fn define(&mut self, definition: Definition) -> Var {
+        self.definitions.push(definition);
+        Var(self.definitions.len() as u32 - 1)
+    }
+
+    #[inline]
+    pub fn definition(&self, var: Var) -> &Definition {
+        &self.definitions[var.0 as usize]
+    }
+
+    pub fn len(&self) -> usize {
+        self.definitions.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.definitions.is_empty()
+    }
+}
+
+impl Input {
+    /// The kinds that the input itself may have.
+    pub fn kinds(&self) -> Kinds {
+        let open = if self.open { Kinds::VARIABLE } else { Kinds::NONE };
+        self.sort.kinds() | open
+    }
+}

@@ -1,0 +1,1 @@
+//! A concolic tester for Prolog and constraint logic programs.

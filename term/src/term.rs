@@ -1,0 +1,257 @@
+//! Immutable terms: what the reader makes, the solver finds and a test holds.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use crate::{Atom, Int, Kinds, Rational, deep};
+
+/// A finite tree. Cloning one is cheap. Equality is that of `==/2`.
+#[derive(Clone, Debug)]
+pub enum Term {
+    Variable(u32),
+    Integer(Int),
+    /// Never a whole number.
+    Rational(Arc<Rational>),
+    Float(f64),
+    /// An atom, or `[]`.
+    Atom(Atom),
+    String(Atom),
+    Compound(Arc<Compound>),
+}
+
+/// A name applied to arguments, of which there may be none: `f()`.
+#[derive(Debug)]
+pub struct Compound {
+    pub name: Atom,
+    pub args: Box<[Term]>,
+    /// The byte offset at which each argument starts, if the term was read from a file.
+    /// Otherwise empty. It is no part of the term's identity.
+    pub offsets: Box<[u32]>,
+}
+
+impl Term {
+    pub const NIL: Term = Term::Atom(Atom::NIL);
+
+    pub fn atom(text: &str) -> Term {
+        Term::Atom(Atom::new(text))
+    }
+
+    pub const fn integer(value: i64) -> Term {
+        Term::Integer(Int::new(value))
+    }
+
+    pub fn compound(name: Atom, args: impl Into<Box<[Term]>>) -> Term {
+        Term::located(name, args, [])
+    }
+
+    /// A compound that remembers where its arguments stand in a file.
+    pub fn located(
+        name: Atom,
+        args: impl Into<Box<[Term]>>,
+        offsets: impl Into<Box<[u32]>>,
+    ) -> Term {
+        Term::Compound(Arc::new(Compound { name, args: args.into(), offsets: offsets.into() }))
+    }
+
+    /// A goal: an atom if there are no arguments, else a compound.
+    pub fn callable(name: Atom, args: impl Into<Box<[Term]>>) -> Term {
+        let args = args.into();
+        if args.is_empty() { Term::Atom(name) } else { Term::compound(name, args) }
+    }
+
+    pub fn cons(head: Term, tail: Term) -> Term {
+        Term::compound(Atom::CONS, [head, tail])
+    }
+
+    pub fn list(items: impl IntoIterator<Item = Term, IntoIter: DoubleEndedIterator>) -> Term {
+        items.into_iter().rfold(Term::NIL, |tail, head| Term::cons(head, tail))
+    }
+
+    /// The list of the character codes of a text.
+    pub fn codes(text: &str) -> Term {
+        Term::list(text.chars().map(|character| Term::Integer(character.into())))
+    }
+
+    #[inline]
+    pub fn kind(&self) -> Kinds {
+        match self {
+            Term::Variable(_) => Kinds::VARIABLE,
+            Term::Integer(_) => Kinds::INTEGER,
+            Term::Rational(_) => Kinds::FRACTION,
+            Term::Float(_) => Kinds::FLOAT,
+            Term::Atom(Atom::NIL) => Kinds::NIL,
+            Term::Atom(_) => Kinds::ATOM,
+            Term::String(_) => Kinds::STRING,
+            Term::Compound(_) => Kinds::COMPOUND,
+        }
+    }
+
+    pub fn as_atom(&self) -> Option<Atom> {
+        match self {
+            Term::Atom(atom) => Some(*atom),
+            _ => None,
+        }
+    }
+
+    pub fn as_integer(&self) -> Option<&Int> {
+        match self {
+            Term::Integer(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// The name of an atom or a compound.
+    pub fn name(&self) -> Option<Atom> {
+        match self {
+            Term::Atom(name) => Some(*name),
+            Term::Compound(compound) => Some(compound.name),
+            _ => None,
+        }
+    }
+
+    /// The arguments of a compound; none for any other term.
+    #[inline]
+    pub fn args(&self) -> &[Term] {
+        match self {
+            Term::Compound(compound) => &compound.args,
+            _ => &[],
+        }
+    }
+
+    /// The name and arguments of an atom or compound, for use in a `match`:
+    /// `("-", [key, value])`. Any other term gives `("", [])`.
+    pub fn parts(&self) -> (&'static str, &[Term]) {
+        (self.name().map_or("", Atom::as_str), self.args())
+    }
+
+    /// Where an argument starts in its file, if that is known.
+    pub fn offset(&self, argument: usize) -> Option<u32> {
+        match self {
+            Term::Compound(compound) => compound.offsets.get(argument).copied(),
+            _ => None,
+        }
+    }
+
+    /// The head and tail of a list cell.
+    #[inline]
+    pub fn as_cons(&self) -> Option<(&Term, &Term)> {
+        match (self.name(), self.args()) {
+            (Some(Atom::CONS), [head, tail]) => Some((head, tail)),
+            _ => None,
+        }
+    }
+
+    /// The elements of a proper list.
+    pub fn as_list(&self) -> Option<Vec<&Term>> {
+        let (mut items, mut rest) = (Vec::new(), self);
+        while let Some((head, tail)) = rest.as_cons() {
+            items.push(head);
+            rest = tail;
+        }
+        (*rest == Term::NIL).then_some(items)
+    }
+
+    /// This term and all terms inside it, parents first and left to right.
+    pub fn subterms(&self) -> impl Iterator<Item = &Term> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let term = pending.pop()?;
+            pending.extend(term.args().iter().rev());
+            Some(term)
+        })
+    }
+
+    /// Each occurrence of a variable, left to right.
+    pub fn variables(&self) -> impl Iterator<Item = u32> {
+        self.subterms().filter_map(|term| match term {
+            Term::Variable(variable) => Some(*variable),
+            _ => None,
+        })
+    }
+
+    /// The lowest number above that of every variable in the term.
+    pub fn variable_count(&self) -> u32 {
+        self.variables().max().map_or(0, |highest| highest + 1)
+    }
+
+    /// Zero for a term that is not compound, else one more than its deepest argument.
+    pub fn depth(&self) -> u32 {
+        match self {
+            Term::Compound(compound) => {
+                1 + deep(|| compound.args.iter().map(Term::depth).max().unwrap_or(0))
+            }
+            _ => 0,
+        }
+    }
+
+    /// The same compound, at the same place, with each argument replaced. Other terms stay.
+    pub fn map_args(&self, replace: impl FnMut(&Term) -> Term) -> Term {
+        match self {
+            Term::Compound(compound) => {
+                let args: Box<[Term]> = deep(|| compound.args.iter().map(replace).collect());
+                Term::located(compound.name, args, compound.offsets.clone())
+            }
+            _ => self.clone(),
+        }
+    }
+
+    /// The term with each variable replaced.
+    pub fn substitute(&self, value_of: &mut impl FnMut(u32) -> Term) -> Term {
+        match self {
+            Term::Variable(variable) => value_of(*variable),
+            _ => self.map_args(|argument| argument.substitute(value_of)),
+        }
+    }
+}
+
+impl PartialEq for Term {
+    #[inline]
+    fn eq(&self, other: &Term) -> bool {
+        match (self, other) {
+            (Term::Variable(a), Term::Variable(b)) => a == b,
+            (Term::Integer(a), Term::Integer(b)) => a == b,
+            (Term::Rational(a), Term::Rational(b)) => a == b,
+            (Term::Float(a), Term::Float(b)) => a.to_bits() == b.to_bits(),
+            (Term::Atom(a), Term::Atom(b)) | (Term::String(a), Term::String(b)) => a == b,
+            (Term::Compound(a), Term::Compound(b)) => {
+                Arc::ptr_eq(a, b) || (a.name == b.name && deep(|| a.args == b.args))
+            }
+            _ => false,
+        }
+    }
+}
+
+impl Eq for Term {}
+
+impl Hash for Term {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.kind().hash(state);
+        match self {
+            Term::Variable(variable) => variable.hash(state),
+            Term::Integer(value) => value.hash(state),
+            Term::Rational(value) => value.hash(state),
+            Term::Float(value) => value.to_bits().hash(state),
+            Term::Atom(text) | Term::String(text) => text.hash(state),
+            Term::Compound(compound) => deep(|| (compound.name, &compound.args).hash(state)),
+        }
+    }
+}
+
+impl Drop for Compound {
+    fn drop(&mut self) {
+        deep(|| drop(std::mem::take(&mut self.args)));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_very_long_list_is_compared_copied_and_dropped() {
+        let list = Term::list((0..1_000_000).map(Term::Variable));
+        let copy = list.substitute(&mut Term::Variable);
+        assert!(list == copy);
+        assert_eq!(copy.depth(), 1_000_000);
+    }
+}
