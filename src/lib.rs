@@ -1,1 +1,2 @@
 //! A concolic tester for Prolog and constraint logic programs.
+pub mod number;
