@@ -1,0 +1,40 @@
+% Assertions and debug topics. Messages are never printed.
+
+:- module(prolog_debug,
+          [ assertion/1, debug/1, nodebug/1, debugging/1, debugging/2, debug/3,
+            debug_message_context/1, list_debug_topics/0, list_debug_topics/1
+          ]).
+
+:- meta_predicate
+    assertion(0),
+    debug(+, +, :).
+
+:- dynamic topic/2.
+
+assertion(Goal) :-
+    (   \+ \+ catch(Goal, Ball, violated(Ball, Goal))
+    ->  true
+    ;   violated(fail, Goal)
+    ).
+
+violated(Reason, Goal) :- throw(error(assertion_error(Reason, Goal), _)).
+
+debug(Topic) :- switch(Topic, true).
+
+nodebug(Topic) :- switch(Topic, false).
+
+switch(Topic, Enabled) :-
+    retractall(topic(Topic, _)),
+    assertz(topic(Topic, Enabled)).
+
+debugging(Topic) :- topic(Topic, true).
+
+debugging(Topic, Enabled) :- topic(Topic, Enabled).
+
+debug(_, _, _).
+
+debug_message_context(_).
+
+list_debug_topics.
+
+list_debug_topics(_).
