@@ -5,7 +5,7 @@ use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCa
 
 #[inline]
 pub fn is_layout(character: char) -> bool {
-    character.is_whitespace()
+    character.is_whitespace() && character != '\u{85}'
 }
 
 /// Whether a name or a variable may start with this character.

@@ -32,7 +32,7 @@ pub enum Problem {
     PriorityClash(Atom),
     AfterListTail,
     DictPairExpected,
-    EmptySentence,
+    EarlyEnd,
     EndOfFile,
     TrailingText,
     TooLong,
@@ -60,6 +60,7 @@ impl Problem {
             Problem::IllegalCharacter(_) => "illegal_character",
             Problem::IllegalNumber => "illegal_number",
             Problem::FloatOverflow => "float_overflow",
+            Problem::UndefinedEscape('u' | 'U') => r"Illegal \u or \U sequence",
             Problem::UndefinedEscape(_) => "undefined_char_escape",
             Problem::IllegalCode => "Illegal character code",
             Problem::UnclosedQuote(_) => "end_of_file_in_quoted",
@@ -72,7 +73,7 @@ impl Problem {
             Problem::PriorityClash(_) => "operator_clash",
             Problem::AfterListTail => "list_rest",
             Problem::DictPairExpected => "colon_expected",
-            Problem::EmptySentence => "end_of_clause",
+            Problem::EarlyEnd => "end_of_clause",
             Problem::EndOfFile | Problem::TooLong => "end_of_file",
             Problem::TrailingText => "end_of_clause_expected",
         }
@@ -95,7 +96,9 @@ impl Problem {
                 format!("malformed escape `\\{}`", character.escape_debug())
             }
             Problem::IllegalCode => "this escape names no character".into(),
-            Problem::UnclosedQuote(quote) => format!("the quote {quote} here is never closed"),
+            Problem::UnclosedQuote(quote) => {
+                format!("the quote {quote} that opens here is not closed")
+            }
             Problem::UnclosedComment => "this comment is never closed".into(),
             Problem::UnclosedQuasiQuotation => "this quasi-quotation is never closed".into(),
             Problem::OperatorExpected => "expected a comma or an operator before this".into(),
@@ -105,7 +108,7 @@ impl Problem {
             Problem::PriorityClash(name) => format!("operator priority clash at `{name}`"),
             Problem::AfterListTail => "expected `]` after the tail of the list".into(),
             Problem::DictPairExpected => "expected `Key: Value` in a dict".into(),
-            Problem::EmptySentence => "expected a term before this full stop".into(),
+            Problem::EarlyEnd => "the clause ends where a term is expected".into(),
             Problem::EndOfFile => "missing full stop at the end of the file".into(),
             Problem::TrailingText => "more text follows the full stop".into(),
             Problem::TooLong => "the text is longer than 4 GiB".into(),

@@ -5,6 +5,7 @@
 //! directions take time linear in the text, however deep the term.
 
 mod characters;
+mod clues;
 mod diagnosis;
 mod fault;
 mod lexer;
@@ -16,6 +17,8 @@ mod quoted;
 mod reader;
 mod source;
 mod spelling;
+#[cfg(test)]
+mod tests;
 mod writer;
 
 pub use fault::SyntaxError;

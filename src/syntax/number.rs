@@ -59,7 +59,8 @@ fn as_term((rest, value): (&str, Int)) -> (&str, Term) {
 
 /// What follows `0'`.
 fn character_code(input: &str) -> Lexed<'_, Term> {
-    alt((escape, value('\'', tag("''")), value('\n', tag("\r\n")), anychar))
+    let continuation = preceded(char('\\'), one_of("c\n"));
+    alt((continuation, escape, value('\'', tag("''")), anychar))
         .map(|character| Term::Integer(character.into()))
         .parse(input)
         .or_else(|_| Problem::IllegalNumber.fail(input))
@@ -111,10 +112,10 @@ fn float(input: &str) -> Lexed<'_, Term> {
     if value.is_infinite() {
         return Problem::FloatOverflow.fail(input);
     }
-    // The digits of an infinity or a NaN give its mantissa, which only a NaN has.
+    // The fraction before `NaN` is its mantissa, which cannot be zero.
     match opt(alt((tag("Inf"), tag("NaN")))).parse(rest)? {
         (rest, None) => Ok((rest, Term::Float(value))),
-        (rest, Some("Inf")) if value.fract() == 0.0 => Ok((rest, Term::Float(f64::INFINITY))),
+        (rest, Some("Inf")) => Ok((rest, Term::Float(f64::INFINITY))),
         (rest, Some("NaN")) if value.fract() != 0.0 => Ok((rest, Term::Float(f64::NAN))),
         _ => Problem::IllegalNumber.fail(input),
     }

@@ -10,6 +10,7 @@ use super::fault::Problem;
 use super::lexer::{Lexer, Token};
 use super::number::negate;
 use super::precedence::{Failure, Located, Stacks};
+use super::spelling::is_bare_atom;
 use super::{Quotes, Syntax};
 
 /// Where an expression stands, which decides whether a comma or a bar ends it.
@@ -51,9 +52,6 @@ impl<'a, 'r> Parser<'a, 'r> {
 
     /// Reads a term that reaches to a full stop or to the end of the text.
     pub fn sentence(&mut self) -> Result<Located, Failure> {
-        if self.token == Token::FullStop {
-            return self.fail(Problem::EmptySentence);
-        }
         let term = self.expression(Place::Enclosed)?;
         match self.token {
             Token::FullStop | Token::EndOfText => Ok(term),
@@ -126,6 +124,9 @@ impl<'a, 'r> Parser<'a, 'r> {
         match self.scratch.stacks.finish(expression)? {
             Some(term) => Ok(term),
             None if self.is_at(',') => self.fail(Problem::StrayPunctuation(',')),
+            None if matches!(self.token, Token::FullStop | Token::EndOfText) => {
+                self.fail(Problem::EarlyEnd)
+            }
             None => self.fail(Problem::TermExpected),
         }
     }
@@ -146,7 +147,8 @@ impl<'a, 'r> Parser<'a, 'r> {
             Token::Punctuation(',') => return Some(atom!(",")),
             Token::Punctuation('|') => return Some(atom!("|")),
             Token::Name(name) => *name,
-            Token::Quoted('\'', name) if name == "," || name == "|" => name,
+            // Quotes take away an operator's meaning only where they could have been left out.
+            Token::Quoted('\'', name) if !is_bare_atom(name) && name != "." => name,
             _ => return None,
         };
         let starts_operand = match self.lexer.rest().as_bytes().first() {

@@ -69,11 +69,18 @@ impl Stacks {
             return Ok(true);
         }
         for op in [infix, postfix].into_iter().flatten() {
-            self.do_without_operand(expression, op.left());
+            if name != atom!("|") {
+                self.do_without_operand(expression, op.left())?;
+            }
             if expression.complete {
                 self.reduce(expression, op.left())?;
-                self.operators.push(Pending { name, op, postfix, offset });
-                expression.complete = op.kind.fixity() == Fixity::Postfix;
+                let pending = Pending { name, op, postfix, offset };
+                if op.kind.fixity() == Fixity::Postfix {
+                    self.apply(pending)?;
+                } else {
+                    self.operators.push(pending);
+                    expression.complete = false;
+                }
                 return Ok(true);
             }
         }
@@ -82,7 +89,7 @@ impl Stacks {
 
     /// The finished expression, or none if it is empty.
     pub fn finish(&mut self, mut expression: Expression) -> Result<Option<Located>, Failure> {
-        self.do_without_operand(&mut expression, u16::MAX);
+        self.do_without_operand(&mut expression, u16::MAX)?;
         if !expression.complete {
             return match self.operators[expression.base..].last() {
                 Some(last) => Err((Problem::MissingOperand(last.name), last.offset)),
@@ -95,19 +102,24 @@ impl Stacks {
 
     /// Completes the expression by reading its last operator, if that is below `limit`, as one
     /// that needs no right operand.
-    fn do_without_operand(&mut self, expression: &mut Expression, limit: u16) {
-        let Some(last) = self.operators[expression.base..].last_mut() else { return };
+    fn do_without_operand(
+        &mut self,
+        expression: &mut Expression,
+        limit: u16,
+    ) -> Result<(), Failure> {
+        let Some(&last) = self.operators[expression.base..].last() else { return Ok(()) };
         if expression.complete || last.op.priority >= limit {
-            return;
+            return Ok(());
         }
         if last.op.kind.fixity() == Fixity::Prefix {
-            let atom = (Term::Atom(last.name), last.offset);
             self.operators.pop();
-            self.push_operand(expression, atom);
-        } else if let Some(postfix) = last.postfix {
-            last.op = postfix;
+            self.push_operand(expression, (Term::Atom(last.name), last.offset));
+        } else if let Some(op) = last.postfix {
+            self.operators.pop();
+            self.apply(Pending { op, ..last })?;
             expression.complete = true;
         }
+        Ok(())
     }
 
     /// Applies the pending operators whose priority is at most `limit`.
@@ -115,18 +127,18 @@ impl Stacks {
         while self.operators.len() > expression.base
             && let Some(pending) = self.operators.pop_if(|last| last.op.priority <= limit)
         {
-            let applied = self.apply(pending)?;
-            self.operands.push((applied, pending.op.priority));
+            self.apply(pending)?;
         }
         Ok(())
     }
 
-    fn apply(&mut self, Pending { name, op, offset, .. }: Pending) -> Result<Located, Failure> {
+    /// Replaces the operator's operands by the term that it makes of them.
+    fn apply(&mut self, Pending { name, op, offset, .. }: Pending) -> Result<(), Failure> {
         let mut operand = |limit| match self.operands.pop() {
             Some((operand, priority)) if priority <= limit => Ok(operand),
             _ => Err((Problem::PriorityClash(name), offset)),
         };
-        Ok(match op.kind.fixity() {
+        let applied = match op.kind.fixity() {
             Fixity::Prefix => {
                 let (term, start) = operand(op.right())?;
                 (Term::located(name, [term], [start]), offset)
@@ -141,6 +153,8 @@ impl Stacks {
                 let name = if name == atom!(".") { atom!("$dot") } else { name };
                 (Term::located(name, [left, right], [start, right_start]), start)
             }
-        })
+        };
+        self.operands.push((applied, op.priority));
+        Ok(())
     }
 }

@@ -28,7 +28,7 @@ pub fn extent(input: &str, quote: char) -> Lexed<'_, ()> {
 /// The text of the quoted item that is the first `length` bytes of the input.
 pub fn decode(input: &str, length: usize, quote: char) -> Lexed<'_, Cow<'_, str>> {
     let (body, after) = (&input[1..length - 1], &input[length..]);
-    if !body.contains([quote, '\\', '\r']) {
+    if !body.contains([quote, '\\']) {
         return Ok((after, Cow::Borrowed(body)));
     }
     let mut text = String::with_capacity(body.len());
@@ -39,7 +39,6 @@ pub fn decode(input: &str, length: usize, quote: char) -> Lexed<'_, Cow<'_, str>
             value(None, continuation),
             escape.map(Some),
             value(Some(quote), (char(quote), char(quote))),
-            value(Some('\n'), tag("\r\n")),
             anychar.map(Some),
         ))
         .parse(rest)?;

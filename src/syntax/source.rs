@@ -1,6 +1,6 @@
 //! A file's text with its lines indexed, to turn byte offsets into what a person can find.
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 /// How many characters of a long line are shown on either side of the place.
 const CONTEXT: usize = 60;
@@ -53,15 +53,16 @@ impl Source {
         let (excerpt, place) = self.excerpt(start, offset);
 
         let level = if is_error { Level::ERROR } else { Level::WARNING };
-        let origin = Origin::path(&self.name).line(line).char_column(column);
         let snippet = Snippet::source(&excerpt)
+            .path(&self.name)
             .line_start(line)
             .annotation(AnnotationKind::Primary.span(place..place));
-        let group = Group::with_title(level.primary_title(message))
-            .element(origin)
-            .element(snippet)
+        let group = (level.primary_title(message).element(snippet))
             .elements(help.map(|help| Level::HELP.message(help)));
-        Renderer::plain().render(&[group])
+        // The renderer counts columns from the start of the excerpt, not of the line.
+        let position = |column| format!(":{line}:{column}\n");
+        let shown = excerpt[..place].chars().count() + 1;
+        Renderer::plain().render(&[group]).replacen(&position(shown), &position(column), 1)
     }
 
     fn characters_before(&self, offset: usize) -> usize {

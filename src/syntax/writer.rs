@@ -3,6 +3,7 @@
 //! A space is written only where two tokens would otherwise be read as one, or as something else.
 
 use clpconc_term::{Atom, Term, atom, deep};
+use dashu_int::IBig;
 
 use super::characters::{continues_word, is_symbol};
 use super::operators::{Op, Operators};
@@ -18,6 +19,9 @@ const MAX_PRIORITY: u16 = 1200;
 pub struct WriteOptions {
     /// Quote atoms and strings where reading them back needs it.
     pub quoted: bool,
+    /// Also quote atoms with characters beyond Latin-1, whose class depends on the reader's
+    /// version of Unicode.
+    pub quote_wide: bool,
     /// Write every compound but a list as `name(Arguments)`.
     pub ignore_ops: bool,
     /// Write `'$VAR'(1)` as `B`.
@@ -35,6 +39,7 @@ impl WriteOptions {
     /// As `write/1`.
     pub const WRITE: WriteOptions = WriteOptions {
         quoted: false,
+        quote_wide: false,
         ignore_ops: false,
         number_vars: true,
         spacing: false,
@@ -45,10 +50,10 @@ impl WriteOptions {
     pub const WRITEQ: WriteOptions = WriteOptions { quoted: true, ..Self::WRITE };
     /// As `write_canonical/1`.
     pub const CANONICAL: WriteOptions =
-        WriteOptions { ignore_ops: true, number_vars: false, ..Self::WRITEQ };
+        WriteOptions { quote_wide: true, ignore_ops: true, number_vars: false, ..Self::WRITEQ };
     /// For text that becomes part of a program.
     pub const READABLE: WriteOptions =
-        WriteOptions { number_vars: false, embeddable: true, ..Self::WRITEQ };
+        WriteOptions { quote_wide: true, number_vars: false, embeddable: true, ..Self::WRITEQ };
 }
 
 /// Appends a term to `out`. `name_variable` appends the name of the variable with a given number.
@@ -64,7 +69,7 @@ pub fn write_term(
         _ => Last::Nothing,
     };
     let mut writer = Writer { out, operators, options, name_variable, last };
-    if options.embeddable || options.priority < ARGUMENT_PRIORITY {
+    if options.embeddable {
         writer.operand(term, options.priority);
     } else {
         writer.term(term, options.priority);
@@ -109,7 +114,7 @@ impl Writer<'_> {
             Term::Integer(value) => self.token(sign(value.is_negative()), |out| append(out, value)),
             Term::Rational(value) => {
                 let (numerator, denominator) = (value.numerator(), value.denominator());
-                self.token(sign(*numerator < dashu_int::IBig::ZERO), |out| {
+                self.token(sign(*numerator < IBig::ZERO), |out| {
                     append(out, format_args!("{numerator}r{denominator}"));
                 });
             }
@@ -119,7 +124,11 @@ impl Writer<'_> {
             }
             Term::Atom(name) => self.atom(*name),
             Term::String(text) if self.options.quoted => self.quoted(text.as_str(), '"'),
-            Term::String(text) => self.text(text.as_str()),
+            Term::String(text) => {
+                // A string without quotes is never kept apart from what precedes it.
+                self.last = Last::Nothing;
+                self.text(text.as_str());
+            }
             Term::Compound(compound) => {
                 deep(|| self.compound(compound.name, &compound.args, priority));
             }
@@ -204,7 +213,7 @@ impl Writer<'_> {
         self.punctuation('(');
         for (index, argument) in args.iter().enumerate() {
             if index > 0 {
-                self.comma();
+                self.separator(',');
             }
             self.term(argument, ARGUMENT_PRIORITY);
         }
@@ -215,7 +224,7 @@ impl Writer<'_> {
         self.punctuation('[');
         self.term(first, ARGUMENT_PRIORITY);
         while let Some((head, tail)) = rest.as_cons() {
-            self.comma();
+            self.separator(',');
             self.term(head, ARGUMENT_PRIORITY);
             rest = tail;
         }
@@ -238,8 +247,8 @@ impl Writer<'_> {
 
     fn infix(&mut self, name: Atom) {
         match name.as_str() {
-            "," => self.comma(),
-            "|" => self.punctuation('|'),
+            "," => self.separator(','),
+            "|" => self.separator('|'),
             "." => self.punctuation('.'),
             _ => {
                 let start = self.out.len();
@@ -270,11 +279,10 @@ impl Writer<'_> {
         }
     }
 
-    /// Which letters exist beyond Latin-1 depends on the reader's version of Unicode.
     fn is_bare(&self, name: Atom) -> bool {
         let text = name.as_str();
-        let is_risky = || self.options.embeddable && text.chars().any(|letter| letter > 'ÿ');
-        name == Atom::NIL || is_bare_atom(text) && !is_risky()
+        let is_wide = || self.options.quote_wide && text.chars().any(|letter| letter > 'ÿ');
+        name == Atom::NIL || is_bare_atom(text) && !is_wide()
     }
 
     fn atom(&mut self, name: Atom) {
@@ -321,8 +329,8 @@ impl Writer<'_> {
         self.punctuation(bracket);
     }
 
-    fn comma(&mut self) {
-        self.punctuation(',');
+    fn separator(&mut self, mark: char) {
+        self.punctuation(mark);
         if self.options.spacing {
             self.punctuation(' ');
         }
