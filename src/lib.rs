@@ -1,4 +1,7 @@
 //! A concolic tester for Prolog and constraint logic programs.
-pub mod number;
 
+pub mod builtins;
+pub mod machine;
+pub mod number;
+pub mod program;
 pub mod syntax;

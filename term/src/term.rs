@@ -3,6 +3,8 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use crate::{Atom, Int, Kinds, Rational, deep};
 
 /// A finite tree. Cloning one is cheap. Equality is that of `==/2`.
@@ -201,6 +203,19 @@ impl Term {
             Term::Variable(variable) => value_of(*variable),
             _ => self.map_args(|argument| argument.substitute(value_of)),
         }
+    }
+
+    /// The term with its variables numbered from zero in order of first occurrence,
+    /// and the old number of each. Variants give the same term.
+    pub fn renumbered(&self) -> (Term, Vec<u32>) {
+        let (mut numbers, mut old) = (FxHashMap::default(), Vec::new());
+        let term = self.substitute(&mut |variable| {
+            Term::Variable(*numbers.entry(variable).or_insert_with(|| {
+                old.push(variable);
+                old.len() as u32 - 1
+            }))
+        });
+        (term, old)
     }
 }
 

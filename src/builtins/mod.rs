@@ -1,0 +1,20 @@
+//! The predicates that are written in Rust: one row for each, one file for each family.
+//! A name that starts with `$` is a primitive for the Prolog code in `library/`.
+
+mod arithmetic;
+mod comparison;
+mod control;
+mod types;
+
+use std::sync::LazyLock;
+
+use crate::machine::Builtin;
+
+/// Every built-in. A program refers to one by its position here.
+pub fn table() -> &'static [Builtin] {
+    static TABLE: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
+        let families = [arithmetic::rows, comparison::rows, control::rows, types::rows];
+        families.iter().flat_map(|rows| rows()).collect()
+    });
+    &TABLE
+}

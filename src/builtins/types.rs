@@ -1,0 +1,32 @@
+//! Type tests.
+
+use clpconc_term::Kinds;
+
+use crate::machine::Builtin;
+
+pub fn rows() -> Vec<Builtin> {
+    vec![
+        kind_test("var", Kinds::VARIABLE),
+        kind_test("nonvar", Kinds::NONVAR),
+        kind_test("integer", Kinds::INTEGER),
+        kind_test("rational", Kinds::RATIONAL),
+        kind_test("float", Kinds::FLOAT),
+        kind_test("number", Kinds::NUMBER),
+        kind_test("atom", Kinds::ATOM),
+        kind_test("string", Kinds::STRING),
+        kind_test("atomic", Kinds::ATOMIC),
+        kind_test("compound", Kinds::COMPOUND),
+        kind_test("callable", Kinds::CALLABLE),
+        Builtin::symbolic("is_list", |machine, [term]| {
+            let (_, end) = machine.list_prefix(term)?;
+            Ok(machine.has_kind(end, Kinds::NIL))
+        }),
+        Builtin::symbolic("ground", |machine, [term]| {
+            Ok(!machine.leaves(term)?.iter().any(|leaf| leaf.is_variable()))
+        }),
+    ]
+}
+
+fn kind_test(name: &'static str, kinds: Kinds) -> Builtin {
+    Builtin::symbolic(name, move |machine, [term]| Ok(machine.has_kind(term, kinds)))
+}

@@ -1,0 +1,75 @@
+//! Runs the compiled expressions of `is/2` and the comparisons.
+
+use smallvec::SmallVec;
+
+use super::Number;
+use crate::machine::{Machine, Step};
+use crate::number::Function;
+use crate::program::{Cell, Comparison, Expression};
+
+impl Machine<'_> {
+    #[inline(always)]
+    pub(in crate::machine) fn compute(&mut self, expression: &Expression) -> Step<Cell> {
+        match self.small_integer(expression).and_then(Cell::integer) {
+            Some(cell) => Ok(cell),
+            None => self.value_of(expression).and_then(|number| self.number_cell(number)),
+        }
+    }
+
+    #[inline(always)]
+    pub(in crate::machine) fn test(
+        &mut self,
+        comparison: Comparison,
+        [left, right]: &[Expression; 2],
+    ) -> Step<bool> {
+        if let Some(left) = self.small_integer(left)
+            && let Some(right) = self.small_integer(right)
+        {
+            return Ok(comparison.accepts(left.cmp(&right)));
+        }
+        let (left, right) = (self.value_of(left)?, self.value_of(right)?);
+        Ok(self.compare(comparison, &left, &right))
+    }
+
+    /// The value, if plain machine arithmetic gives it.
+    #[inline(always)]
+    fn small_integer(&self, expression: &Expression) -> Option<i64> {
+        match expression {
+            Expression::Integer(value) => Some(*value),
+            Expression::Value(slot) => self.deref(self.slot(*slot)).as_integer(),
+            Expression::Apply(function, args) => self.small_result(*function, args),
+            Expression::Term(_) => None,
+        }
+    }
+
+    fn small_result(&self, function: Function, args: &[Expression]) -> Option<i64> {
+        let [left, right] = args else { return None };
+        let (left, right) = (self.small_integer(left)?, self.small_integer(right)?);
+        match function {
+            Function::Add => left.checked_add(right),
+            Function::Subtract => left.checked_sub(right),
+            Function::Multiply => left.checked_mul(right),
+            Function::IntDivide => left.checked_div(right),
+            Function::Mod if right > 0 => Some(left.rem_euclid(right)),
+            Function::Min => Some(left.min(right)),
+            Function::Max => Some(left.max(right)),
+            _ => None,
+        }
+    }
+
+    fn value_of(&mut self, expression: &Expression) -> Step<Number> {
+        match expression {
+            Expression::Integer(value) => Ok(Number::from(*value)),
+            Expression::Value(slot) => self.evaluate(self.slot(*slot)),
+            Expression::Term(pattern) => self.build(pattern).and_then(|term| self.evaluate(term)),
+            Expression::Apply(function, args) => {
+                let mut values = SmallVec::<[Number; 2]>::new();
+                // From the right, as in `evaluate`.
+                for arg in args.iter().rev() {
+                    values.insert(0, self.value_of(arg)?);
+                }
+                self.apply(*function, &values)
+            }
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! Evaluates a term on the heap, raising SWI-Prolog's errors in SWI-Prolog's order.
+
+use clpconc_solver::{Formula, Var};
+use clpconc_term::{Atom, Kinds, Term, atom, deep};
+use smallvec::SmallVec;
+
+use super::Number;
+use crate::machine::{DecisionKind, Machine, Step, Stop};
+use crate::number::Function;
+use crate::program::{Cell, Comparison, Tag};
+
+/// About the stack that one level of an expression takes.
+const LEVEL_BYTES: usize = 768;
+
+impl Machine<'_> {
+    pub fn evaluate(&mut self, expression: Cell) -> Step<Number> {
+        let cell = self.deref(expression);
+        if self.has_kind(cell, Kinds::INTEGER) {
+            return self.integer(cell);
+        }
+        if cell.is_shadow() && self.functor(cell).is_none() {
+            self.fix_non_integer(cell)?;
+        }
+        let cell = self.deref(cell);
+        if let Some(functor) = self.functor(cell) {
+            self.retain(LEVEL_BYTES)?;
+            let value = deep(|| self.evaluate_compound(cell, functor));
+            self.release(LEVEL_BYTES);
+            return value;
+        }
+        match self.to_term(cell)? {
+            Term::Variable(_) => Err(self.instantiation_error()),
+            Term::Atom(Atom::NIL) => Err(self.type_error("evaluable", cell)),
+            Term::Atom(name) => match Function::lookup(name, 0) {
+                Some(function) => self.apply(function, &[]),
+                None => Err(self.unevaluable(cell, 0)),
+            },
+            Term::String(text) => match text.as_char() {
+                Some(character) => Ok(Number::plain(Term::Integer(character.into()))),
+                None => Err(self.not_one_character(cell)),
+            },
+            number => Ok(Number::plain(number)),
+        }
+    }
+
+    /// Fixes enough of a shadow that is no integer to evaluate it.
+    fn fix_non_integer(&mut self, shadow: Cell) -> Step<()> {
+        let var = Var(shadow.index() as u32);
+        let is_unevaluable =
+            |name, arity| shadow.is(Tag::Input) && Function::lookup(name, arity).is_none();
+        match self.concrete_value(shadow) {
+            Term::Atom(name) if is_unevaluable(name, 0) => {
+                self.record(Formula::Kind(var, Term::Atom(name).kind()), DecisionKind::Unevaluable);
+            }
+            Term::Compound(value) if is_unevaluable(value.name, value.args.len()) => {
+                self.record(
+                    Formula::Functor(var, value.name, value.args.len() as u32),
+                    DecisionKind::Unevaluable,
+                );
+            }
+            Term::Compound(_) => drop(self.pin_functor(shadow)?),
+            _ => self.pin(shadow)?,
+        }
+        Ok(())
+    }
+
+    fn evaluate_compound(&mut self, compound: Cell, functor: Cell) -> Step<Number> {
+        if functor == Cell::CONS {
+            return self.evaluate_character(compound);
+        }
+        let mut values = SmallVec::<[Number; 2]>::new();
+        // SWI-Prolog goes from the right, and looks at the name last. That decides which error wins.
+        for index in (0..functor.arity()).rev() {
+            let argument = self.argument(compound, index);
+            values.push(self.evaluate(argument)?);
+        }
+        values.reverse();
+        match Function::lookup(functor.name(), functor.arity()) {
+            Some(function) => self.apply(function, &values),
+            None if values.is_empty() => Err(self.type_error("evaluable", compound)),
+            None => Err(self.unevaluable(Cell::atom(functor.name()), functor.arity())),
+        }
+    }
+
+    /// `[X]` is the code X, or the code of the character X.
+    fn evaluate_character(&mut self, list: Cell) -> Step<Number> {
+        let (head, tail) = (self.argument(list, 0), self.argument(list, 1));
+        let code = match self.has_kind(head, Kinds::INTEGER) {
+            true => Some(self.integer(head)?)
+                .filter(|code| self.compare(Comparison::AtLeast, code, &0.into())),
+            false => self
+                .pinned(head)?
+                .as_atom()
+                .and_then(Atom::as_char)
+                .map(|code| Number::plain(Term::Integer(code.into()))),
+        };
+        let code = code.ok_or_else(|| self.type_error("character", head))?;
+        if self.has_kind(tail, Kinds::NIL) { Ok(code) } else { Err(self.not_one_character(list)) }
+    }
+
+    fn unevaluable(&mut self, name: Cell, arity: usize) -> Stop {
+        let indicator = self.structure(atom!("/"), &[name, Cell::count(arity)]);
+        self.type_error("evaluable", indicator)
+    }
+
+    fn not_one_character(&mut self, culprit: Cell) -> Stop {
+        Stop::Error(self.structure(atom!("type_error"), &[Cell::NIL, culprit]))
+    }
+}

@@ -1,0 +1,103 @@
+//! Arithmetic. An integer that depends on the inputs carries a linear sum beside its value.
+
+mod compiled;
+mod evaluate;
+mod symbolic;
+
+use clpconc_solver::{Formula, Linear};
+use clpconc_term::{Kinds, Term};
+
+use super::{Machine, Step};
+use crate::number;
+use crate::program::{Cell, Comparison};
+
+#[derive(Clone, Debug)]
+pub struct Number {
+    pub value: Term,
+    /// Present only for an integer, and then it has a variable.
+    pub sum: Option<Linear>,
+}
+
+impl Number {
+    pub fn plain(value: Term) -> Number {
+        Number { value, sum: None }
+    }
+
+    pub fn symbolic(value: Term, sum: Linear) -> Number {
+        Number { value, sum: sum.as_constant().is_none().then_some(sum) }
+    }
+
+    /// An integer as a sum, whether or not it depends on the inputs.
+    pub fn linear(&self) -> Linear {
+        self.sum
+            .clone()
+            .unwrap_or_else(|| self.value.as_integer().cloned().unwrap_or_default().into())
+    }
+
+    fn is_integer(&self) -> bool {
+        matches!(self.value, Term::Integer(_))
+    }
+}
+
+impl From<i64> for Number {
+    fn from(value: i64) -> Number {
+        Number::plain(Term::integer(value))
+    }
+}
+
+impl Machine<'_> {
+    /// A dereferenced argument that must be an integer.
+    pub fn integer(&mut self, cell: Cell) -> Step<Number> {
+        if !self.has_kind(cell, Kinds::INTEGER) {
+            return Err(self.type_error("integer", cell));
+        }
+        let (sum, value) = self.sum_and_value(self.deref(cell));
+        Ok(Number::symbolic(Term::Integer(value.unwrap_or_default()), sum))
+    }
+
+    pub fn number_cell(&mut self, number: Number) -> Step<Cell> {
+        match (number.value, number.sum) {
+            (Term::Integer(value), Some(sum)) if !self.shadows.is_truncated() => {
+                self.spend(sum.terms().len())?;
+                Ok(self.shadows.derived_integer(sum, value))
+            }
+            (value, _) => self.constant(&value),
+        }
+    }
+
+    /// Decides an arithmetic comparison.
+    pub fn compare(&mut self, comparison: Comparison, a: &Number, b: &Number) -> bool {
+        let ordering = number::compare(&a.value, &b.value);
+        let holds = ordering
+            .map_or(comparison == Comparison::Unequal, |ordering| comparison.accepts(ordering));
+        if a.sum.is_none() && b.sum.is_none() {
+            return holds;
+        }
+        if !a.is_integer() || !b.is_integer() {
+            self.pin_number(a);
+            self.pin_number(b);
+            return holds;
+        }
+        let difference = a.linear() - &b.linear();
+        if difference.as_constant().is_some() {
+            return holds;
+        }
+        let formula = match comparison {
+            Comparison::Equal => Formula::Zero(difference),
+            Comparison::Unequal => !Formula::Zero(difference),
+            Comparison::AtLeast => Formula::NonNegative(difference),
+            Comparison::Less => !Formula::NonNegative(difference),
+            Comparison::AtMost => Formula::NonNegative(difference.negated()),
+            Comparison::Greater => !Formula::NonNegative(difference.negated()),
+        };
+        self.decide(formula, holds)
+    }
+
+    /// The number as a plain one.
+    pub fn pin_number(&mut self, number: &Number) -> Number {
+        if let (Some(sum), Term::Integer(value)) = (&number.sum, &number.value) {
+            self.record_pin(Formula::Zero(sum.clone().plus_constant(-value)));
+        }
+        Number::plain(number.value.clone())
+    }
+}

@@ -1,0 +1,178 @@
+//! The symbolic rule of each arithmetic function. One that has none pins its arguments.
+
+use clpconc_solver::{Definition, Formula, Linear};
+use clpconc_term::{Int, Term};
+use smallvec::SmallVec;
+
+use super::Number;
+use crate::machine::{Limit, Machine, Step, Stop};
+use crate::number::{ArithmeticError, Function};
+use crate::program::Comparison;
+
+/// The highest power that is written out as a product.
+const MAX_EXPONENT: i64 = 4;
+
+impl Machine<'_> {
+    pub fn apply(&mut self, function: Function, args: &[Number]) -> Step<Number> {
+        if !function.is_repeatable() {
+            self.effects.unrepeatable.get_or_insert(self.place);
+        }
+        let mut sum = None;
+        if args.iter().any(|arg| arg.sum.is_some()) && !self.shadows.is_truncated() {
+            sum = args.iter().all(Number::is_integer).then(|| self.rule(function, args)).flatten();
+            if sum.is_none() {
+                args.iter().for_each(|arg| drop(self.pin_number(arg)));
+            }
+        }
+        let values: SmallVec<[Term; 2]> = args.iter().map(|arg| arg.value.clone()).collect();
+        let words = |value: &Term| value.as_integer().map_or(0, |integer| integer.bits() / 64);
+        self.spend(values.iter().map(words).sum())?;
+        match (function.apply(&values), sum) {
+            (Ok(value), Some(sum)) => Ok(Number::symbolic(value, sum)),
+            (Ok(value), None) => Ok(Number::plain(value)),
+            (Err(ArithmeticError::Raised(formal)), _) => Err(self.formal_error(&formal)),
+            (Err(ArithmeticError::TooLarge), _) => Err(Stop::Limit(Limit::NumberSize)),
+        }
+    }
+
+    /// The result as a sum, for integer arguments of which one at least depends on the inputs.
+    fn rule(&mut self, function: Function, args: &[Number]) -> Option<Linear> {
+        match args {
+            [only] => self.unary(function, only.linear()),
+            [left, right] => self.binary(function, left, right),
+            _ => None,
+        }
+    }
+
+    fn unary(&mut self, function: Function, x: Linear) -> Option<Linear> {
+        use Function::*;
+        Some(match function {
+            Plus | Truncate | Integer | Floor | Ceiling | Round => x,
+            Negate => x.negated(),
+            BitNot => x.negated().plus_constant(-1),
+            Abs => self.if_non_negative(&x, x.clone(), x.clone().negated()),
+            Sign => {
+                let not_negative =
+                    self.if_non_negative(&x.clone().negated(), constant(0), constant(1));
+                self.if_non_negative(&x, not_negative, constant(-1))
+            }
+            _ => return None,
+        })
+    }
+
+    fn binary(&mut self, function: Function, left: &Number, right: &Number) -> Option<Linear> {
+        use Function::*;
+        let (x, y) = (left.linear(), right.linear());
+        let small = y.as_constant().and_then(Int::to_i64);
+        Some(match function {
+            Add => x + &y,
+            Subtract => x - &y,
+            Multiply => self.product(x, y),
+            Min => self.if_non_negative(&(y.clone() - &x), x, y),
+            Max => self.if_non_negative(&(x.clone() - &y), x, y),
+            Divide | IntDivide | Div | Mod | Rem => self.division(function, left, right)?,
+            ShiftLeft => x.scaled(&power_of_two(small?)?),
+            ShiftRight => self.quotient(x, power_of_two(small?)?.into()),
+            BitAnd | BitOr | BitXor => {
+                let common = self.masked(&x, &y).or_else(|| self.masked(&y, &x))?;
+                match function {
+                    BitAnd => common,
+                    BitOr => x + &y - &common,
+                    _ => x + &y - &common.scaled(&Int::new(2)),
+                }
+            }
+            Power | Caret => {
+                let exponent = small.filter(|exponent| (0..=MAX_EXPONENT).contains(exponent))?;
+                (0..exponent).fold(constant(1), |power, _| self.product(power, x.clone()))
+            }
+            _ => return None,
+        })
+    }
+
+    fn division(&mut self, function: Function, left: &Number, right: &Number) -> Option<Linear> {
+        let (x, y) = (left.linear(), right.linear());
+        if self.compare(Comparison::Equal, right, &0.into()) {
+            // The error is the same for every dividend but zero, which `/` finds undefined.
+            if function == Function::Divide {
+                self.compare(Comparison::Equal, left, &0.into());
+            }
+            return Some(Linear::default());
+        }
+        let floor = self.quotient(x.clone(), y.clone());
+        let modulus = x.clone() - &self.product(floor.clone(), y.clone());
+        let mut truncated = || {
+            // Rounding down and rounding towards zero differ for an inexact, negative quotient.
+            let differ = Formula::And(vec![
+                !Formula::NonNegative(floor.clone()),
+                !Formula::Zero(modulus.clone()),
+            ]);
+            self.conditional(differ, floor.clone().plus_constant(1), floor.clone())
+        };
+        match function {
+            Function::Div => Some(floor),
+            Function::Mod => Some(modulus),
+            Function::IntDivide => Some(truncated()),
+            Function::Rem => {
+                let quotient = truncated();
+                Some(x - &self.product(quotient, y))
+            }
+            _ => {
+                let is_whole =
+                    left.value.as_integer()?.rem_truncate(right.value.as_integer()?).is_zero();
+                self.decide(Formula::Zero(modulus), is_whole).then_some(floor)
+            }
+        }
+    }
+
+    /// `x /\ mask` for a constant mask: the sum of what each run of one bits keeps.
+    fn masked(&mut self, x: &Linear, mask: &Linear) -> Option<Linear> {
+        let mut mask = u64::try_from(mask.as_constant()?.to_i64()?).ok()?;
+        let mut kept = Linear::default();
+        while mask != 0 {
+            let low = mask.trailing_zeros();
+            let high = low + (mask >> low).trailing_ones();
+            kept = kept + &self.rounded_down(x, low)? - &self.rounded_down(x, high)?;
+            mask &= u64::MAX << high;
+        }
+        Some(kept)
+    }
+
+    /// `x` with its lowest bits cleared.
+    fn rounded_down(&mut self, x: &Linear, bits: u32) -> Option<Linear> {
+        let unit = power_of_two(bits.into())?;
+        Some(self.quotient(x.clone(), unit.clone().into()).scaled(&unit))
+    }
+
+    fn product(&mut self, x: Linear, y: Linear) -> Linear {
+        match (x.as_constant(), y.as_constant()) {
+            (Some(factor), _) => y.scaled(factor),
+            (_, Some(factor)) => x.scaled(factor),
+            _ => self.shadows.define(Definition::Product(Box::new([x, y]))).into(),
+        }
+    }
+
+    fn quotient(&mut self, x: Linear, y: Linear) -> Linear {
+        match y.as_constant() {
+            Some(divisor) if *divisor == Int::ONE => x,
+            _ => self.shadows.define(Definition::Quotient(Box::new([x, y]))).into(),
+        }
+    }
+
+    fn if_non_negative(&mut self, test: &Linear, then: Linear, otherwise: Linear) -> Linear {
+        self.conditional(Formula::NonNegative(test.clone()), then, otherwise)
+    }
+
+    /// A value that depends on a test, without deciding the test.
+    pub fn conditional(&mut self, test: Formula, then: Linear, otherwise: Linear) -> Linear {
+        self.shadows.define(Definition::Conditional(Box::new((test, then, otherwise)))).into()
+    }
+}
+
+fn constant(value: i64) -> Linear {
+    Int::new(value).into()
+}
+
+fn power_of_two(exponent: i64) -> Option<Int> {
+    let exponent = usize::try_from(exponent).ok().filter(|&exponent| exponent <= 1024)?;
+    Some((dashu_int::IBig::ONE << exponent).into())
+}

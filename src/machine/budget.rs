@@ -1,0 +1,140 @@
+//! The limits of one run. Every loop of the machine spends steps, so every run ends.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::{Machine, Step, Stop};
+use crate::program::Cell;
+
+#[derive(Clone, Debug)]
+pub struct Limits {
+    /// A step is one attempt at a clause, one call of a built-in, or a few cells of a traversal.
+    pub steps: u64,
+    pub memory_bytes: usize,
+    /// After this many decisions the run goes on concretely.
+    pub decisions: usize,
+    /// Ends the run when another thread sets it.
+    pub cancel: Arc<AtomicBool>,
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits {
+            steps: 1_000_000,
+            memory_bytes: 512 << 20,
+            decisions: 10_000,
+            cancel: Arc::default(),
+        }
+    }
+}
+
+/// Why a run was ended from outside the program.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+pub enum Limit {
+    Steps,
+    Memory,
+    /// An integer would have had too many digits.
+    NumberSize,
+    Cancelled,
+}
+
+/// Work is counted in cells visited.
+const CELLS_PER_STEP: u64 = 4;
+/// Filling memory is quicker than visiting it cell by cell.
+const BYTES_PER_CELL_OF_WORK: usize = 64;
+/// Memory and cancellation are checked once in so much work.
+const SLICE: u64 = 16_384;
+
+pub struct Budget<'r> {
+    limits: &'r Limits,
+    /// The work that may be done before the next check.
+    slice: i64,
+    /// The work handed out so far, the current slice included.
+    granted: u64,
+    /// Memory that backtracking does not free and that has no stack of its own.
+    retained_bytes: usize,
+}
+
+impl<'r> Budget<'r> {
+    pub fn new(limits: &'r Limits) -> Budget<'r> {
+        Budget { limits, slice: 0, granted: 0, retained_bytes: 0 }
+    }
+
+    fn spent(&self) -> u64 {
+        self.granted.saturating_add_signed(-self.slice)
+    }
+}
+
+impl Machine<'_> {
+    /// The steps taken so far.
+    pub fn steps(&self) -> u64 {
+        self.budget.spent() / CELLS_PER_STEP
+    }
+
+    #[inline]
+    pub(super) fn spend_step(&mut self) -> Step<()> {
+        self.spend(CELLS_PER_STEP as usize)
+    }
+
+    /// Accounts for a visit to so many cells.
+    #[inline]
+    pub fn spend(&mut self, cells: usize) -> Step<()> {
+        self.budget.slice -= cells.min(1 << 48) as i64;
+        if self.budget.slice < 0 { self.check_limits(0) } else { Ok(()) }
+    }
+
+    /// Accounts for so many cells before they are made, so that a huge request is refused at once.
+    pub fn reserve(&mut self, cells: usize) -> Step<()> {
+        if cells as u64 > SLICE {
+            self.check_limits(cells.saturating_mul(size_of::<Cell>()))?;
+        }
+        self.spend(cells)
+    }
+
+    /// Accounts for memory that stays in use until the run ends, such as new text.
+    pub fn retain(&mut self, bytes: usize) -> Step<()> {
+        self.budget.retained_bytes = self.budget.retained_bytes.saturating_add(bytes);
+        self.reserve(bytes / BYTES_PER_CELL_OF_WORK)
+    }
+
+    /// Refuses a traversal whose own work list has grown to more cells than the run may have.
+    #[inline]
+    pub fn check_scratch(&self, cells: usize) -> Step<()> {
+        let fits = cells <= self.budget.limits.memory_bytes / size_of::<Cell>();
+        if fits { Ok(()) } else { Err(Stop::Limit(Limit::Memory)) }
+    }
+
+    /// Gives back memory that [`Machine::retain`] accounted for.
+    pub fn release(&mut self, bytes: usize) {
+        self.budget.retained_bytes -= bytes;
+    }
+
+    #[cold]
+    fn check_limits(&mut self, more_bytes: usize) -> Step<()> {
+        let (limits, spent) = (self.budget.limits, self.budget.spent());
+        if self.memory_bytes().saturating_add(more_bytes) > limits.memory_bytes {
+            return Err(Stop::Limit(Limit::Memory));
+        }
+        let allowed = limits.steps.saturating_mul(CELLS_PER_STEP);
+        let left = allowed.checked_sub(spent).ok_or(Stop::Limit(Limit::Steps))?;
+        if limits.cancel.load(Ordering::Relaxed) {
+            return Err(Stop::Limit(Limit::Cancelled));
+        }
+        let slice = left.min(SLICE);
+        (self.budget.slice, self.budget.granted) = (slice as i64, spent + slice);
+        Ok(())
+    }
+
+    fn memory_bytes(&self) -> usize {
+        size_of_val(&*self.heap)
+            + size_of_val(&*self.trail)
+            + size_of_val(&*self.boxed)
+            + size_of_val(&*self.pairs)
+            + size_of_val(&*self.frames)
+            + size_of_val(&*self.slots)
+            + size_of_val(&*self.choices)
+            + size_of_val(&*self.saved_args)
+            + self.shadows.memory_bytes()
+            + self.budget.retained_bytes
+    }
+}

@@ -1,0 +1,64 @@
+//! A row of the table of built-in predicates.
+
+use super::{Machine, Step};
+use crate::program::{Cell, MetaArgument};
+
+/// How a built-in treats arguments that depend on the inputs.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Support {
+    /// It looks at them only through the machine's deciding operations.
+    Symbolic,
+    /// The machine pins them to their concrete values before the call.
+    Pinned,
+}
+
+type Run = dyn Fn(&mut Machine) -> Step<bool> + Send + Sync;
+
+/// A predicate written in Rust. It succeeds at most once: those that backtrack are written in Prolog.
+pub struct Builtin {
+    pub name: &'static str,
+    pub arity: usize,
+    pub support: Support,
+    pub meta: Box<[MetaArgument]>,
+    run: Box<Run>,
+}
+
+impl Builtin {
+    /// The arguments arrive dereferenced.
+    pub fn symbolic<const ARITY: usize>(
+        name: &'static str,
+        run: impl Fn(&mut Machine, [Cell; ARITY]) -> Step<bool> + Send + Sync + 'static,
+    ) -> Builtin {
+        let run = Box::new(move |machine: &mut Machine| {
+            let args = std::array::from_fn(|index| machine.deref(machine.args[index]));
+            run(machine, args)
+        });
+        Builtin { name, arity: ARITY, support: Support::Symbolic, meta: Box::default(), run }
+    }
+
+    /// The built-in may then read its arguments with [`Machine::to_term`].
+    pub fn pinned<const ARITY: usize>(
+        name: &'static str,
+        run: impl Fn(&mut Machine, [Cell; ARITY]) -> Step<bool> + Send + Sync + 'static,
+    ) -> Builtin {
+        Builtin { support: Support::Pinned, ..Builtin::symbolic(name, run) }
+    }
+
+    /// The first argument arrives as `Module:Argument`.
+    pub fn with_module(self) -> Builtin {
+        let mut meta = vec![MetaArgument::Plain; self.arity];
+        meta[0] = MetaArgument::Qualified;
+        Builtin { meta: meta.into(), ..self }
+    }
+
+    #[inline]
+    pub(super) fn call(&self, machine: &mut Machine) -> Step<bool> {
+        machine.spend_step()?;
+        if self.support == Support::Pinned {
+            for index in 0..self.arity {
+                machine.pin(machine.args[index])?;
+            }
+        }
+        (self.run)(machine).map_err(|stop| machine.in_context(stop, self.name, self.arity))
+    }
+}

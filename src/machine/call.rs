@@ -1,0 +1,170 @@
+//! Calls: finding what a goal means and starting it.
+
+use clpconc_term::{Atom, Kinds, Term, atom, deep};
+
+use super::choice::Candidates;
+use super::solve::Continuation;
+use super::{Machine, Step, Stop};
+use crate::program::{Cell, Clause, Definition, Key, MetaArgument, Predicate, is_control};
+
+impl<'r> Machine<'r> {
+    /// Starts a predicate on the arguments. `key` is the name by which it was called.
+    #[inline(always)]
+    pub(super) fn call(
+        &mut self,
+        predicate: Option<&'r Predicate>,
+        key: Key,
+        then: Continuation<'r>,
+    ) -> Step<bool> {
+        match predicate {
+            Some(predicate)
+                if predicate.definition == Definition::Static && predicate.meta.is_empty() =>
+            {
+                self.choose(Candidates::Program(&predicate.clauses), 0, then)
+            }
+            _ => self.call_other(predicate, key, then),
+        }
+    }
+
+    fn call_other(
+        &mut self,
+        mut predicate: Option<&'r Predicate>,
+        mut key: Key,
+        then: Continuation<'r>,
+    ) -> Step<bool> {
+        let candidates = loop {
+            let Some(found) = predicate else {
+                break self
+                    .created_clauses(key)
+                    .map_err(|stop| self.in_context(stop, "<meta-call>", 1))?;
+            };
+            if found.definition != Definition::MetaCall {
+                self.qualify_arguments(&found.meta, key.module);
+            }
+            match found.definition {
+                Definition::Static => break Candidates::Program(&found.clauses),
+                Definition::Dynamic => break self.database.candidates(found),
+                Definition::Builtin(row) => {
+                    self.resume(then);
+                    return self.builtins[usize::from(row)].call(self);
+                }
+                Definition::MetaCall => {
+                    let in_context =
+                        |machine: &mut Self, stop| machine.in_context(stop, "<meta-call>", 1);
+                    key = self.unpack_closure(key.module).map_err(|stop| in_context(self, stop))?;
+                    predicate = self.program.resolve(key);
+                    if predicate.is_none() && is_control(key.name.as_str(), key.arity as usize) {
+                        break Candidates::One(
+                            self.control_clause(key).map_err(|stop| in_context(self, stop))?,
+                        );
+                    }
+                }
+            }
+        };
+        self.choose(candidates, 0, then)
+    }
+
+    fn qualify_arguments(&mut self, meta: &[MetaArgument], module: Atom) {
+        for (index, _) in meta.iter().enumerate().filter(|(_, kind)| **kind != MetaArgument::Plain)
+        {
+            let argument = self.deref(self.args[index]);
+            if self.functor(argument) != Some(Cell::functor(atom!(":"), 2)) {
+                self.args[index] = self.structure(atom!(":"), &[Cell::atom(module), argument]);
+            }
+        }
+    }
+
+    /// The clauses of a predicate that the program lacks, if the run has asserted it.
+    fn created_clauses(&mut self, key: Key) -> Step<Candidates<'r>> {
+        if let Some(candidates) = self.database.created(key) {
+            return Ok(candidates);
+        }
+        if self.program.is_known_elsewhere.is_some_and(|is_known| is_known(key.name, key.arity)) {
+            return Err(Stop::unsupported(key));
+        }
+        let missing = |module| self.program.module(module)?.missing.first();
+        match missing(key.module).or_else(|| missing(atom!("user"))) {
+            Some(library) => Err(Stop::unsupported(format_args!("{key}, perhaps from {library}"))),
+            None => Err(self.procedure_error("existence_error", &["procedure"], key)),
+        }
+    }
+
+    /// Removes `Module:` prefixes. What is left is dereferenced.
+    pub fn strip_module(&mut self, mut module: Atom, term: Cell) -> Step<(Atom, Cell)> {
+        let mut term = self.deref(term);
+        while self.functor(term) == Some(Cell::functor(atom!(":"), 2)) {
+            self.spend(1)?;
+            let prefix = self.argument(term, 0);
+            if !self.has_kind(prefix, Kinds::ATOM) {
+                break;
+            }
+            (module, term) = (self.atom(prefix)?, self.argument(term, 1));
+        }
+        Ok((module, term))
+    }
+
+    /// The key of a goal or head, and the term without its module.
+    pub fn callable(&mut self, module: Atom, term: Cell) -> Step<(Key, Cell)> {
+        let (module, term) = self.strip_module(module, term)?;
+        if !self.has_kind(term, Kinds::CALLABLE | Kinds::NIL) {
+            return Err(self.type_error("callable", term));
+        }
+        let functor = self.pin_functor(term)?;
+        if functor == Cell::functor(atom!(":"), 2) {
+            let prefix = self.argument(term, 0);
+            return Err(self.type_error("atom", prefix));
+        }
+        Ok((Key::new(module, functor.name(), functor.arity()), term))
+    }
+
+    /// Replaces the arguments of `call/N` by those of the goal that it calls.
+    fn unpack_closure(&mut self, module: Atom) -> Step<Key> {
+        self.spend_step()?;
+        let (key, closure) = self.callable(module, self.args[0])?;
+        self.args.remove(0);
+        for index in 0..key.arity as usize {
+            let argument = self.argument(closure, index);
+            self.args.push(argument);
+        }
+        self.args.rotate_right(key.arity as usize);
+        Ok(Key::new(key.module, key.name, self.args.len()))
+    }
+
+    /// A clause with no arguments whose body is the control construct in the arguments.
+    fn control_clause(&mut self, key: Key) -> Step<&'r Clause> {
+        let args = std::mem::take(&mut self.args);
+        let goal =
+            if args.is_empty() { Cell::atom(key.name) } else { self.structure(key.name, &args) };
+        let mut captured = Vec::new();
+        let body = self.skeleton(goal, &mut captured)?;
+        let term = Term::compound(atom!(":-"), [Term::Atom(atom!("call")), body]);
+        self.compile(term, key.module, captured)?.map_err(|_| self.type_error("callable", goal))
+    }
+
+    /// A body whose goals have variables for arguments. Their values are captured, not copied.
+    fn skeleton(&mut self, goal: Cell, captured: &mut Vec<Cell>) -> Step<Term> {
+        self.retain(size_of::<Clause>())?;
+        let mut capture = |cell| {
+            captured.push(cell);
+            Term::Variable(captured.len() as u32 - 1)
+        };
+        let goal = self.deref(goal);
+        let Some(functor) = self.functor(goal) else {
+            return Ok(self.as_constant(goal).unwrap_or_else(|| capture(goal)));
+        };
+        let (name, args) = (functor.name(), self.arguments(goal));
+        let args: Vec<Term> = match args[..] {
+            [module, inner]
+                if name == atom!(":")
+                    && let Some(module) = module.as_atom() =>
+            {
+                vec![Term::Atom(module), deep(|| self.skeleton(inner, captured))?]
+            }
+            _ if is_control(name.as_str(), args.len()) => deep(|| {
+                args.iter().map(|&part| self.skeleton(part, captured)).collect::<Step<_>>()
+            })?,
+            _ => args.into_iter().map(capture).collect(),
+        };
+        Ok(Term::compound(name, args))
+    }
+}

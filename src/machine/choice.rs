@@ -1,0 +1,181 @@
+//! Clause selection and choice points: the rules `choice` and `backtrack`.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::database::Stored;
+use super::heap::Mark;
+use super::solve::Continuation;
+use super::{Machine, Step};
+use crate::program::{Cell, Clause, Tag};
+
+/// The clauses that a call may try. Later changes to the database do not show in it.
+pub enum Candidates<'r> {
+    Program(&'r [Arc<Clause>]),
+    Database(Rc<Vec<Stored<'r>>>),
+    One(&'r Clause),
+}
+
+impl<'r> Candidates<'r> {
+    /// The first clause at or after a position whose first argument can match the key.
+    #[inline(always)]
+    fn find(&self, from: usize, key: Cell) -> Option<(usize, &'r Clause)> {
+        let fits = |(_, clause): &(usize, &Clause)| clause.may_match(key);
+        match self {
+            Candidates::Program(clauses) => {
+                (from..).zip(clauses[from..].iter().map(Arc::as_ref)).find(fits)
+            }
+            Candidates::Database(stored) => {
+                (from..).zip(stored[from..].iter().map(|entry| entry.clause)).find(fits)
+            }
+            Candidates::One(clause) => (from == 0).then_some((0, clause)),
+        }
+    }
+}
+
+pub struct Choice<'r> {
+    alternative: Alternative<'r>,
+    continuation: Continuation<'r>,
+    mark: Mark,
+    /// How many frames it keeps alive.
+    pub frames: usize,
+    /// Where its arguments start among the saved ones.
+    saved_args: usize,
+    handler: usize,
+}
+
+enum Alternative<'r> {
+    /// Try the clauses from this position on, and return to the continuation.
+    Clauses(Candidates<'r>, usize),
+    /// Go on at the continuation.
+    Branch,
+    /// A soft cut took the alternative away.
+    Disarmed,
+}
+
+impl<'r> Machine<'r> {
+    /// The rule `choice`: tries the clauses in order against the arguments and unfolds the first
+    /// that matches. Each head that depends on the inputs is one decision, so the path condition
+    /// gains the negative constraint of every head that did not match.
+    #[inline(always)]
+    pub(super) fn choose(
+        &mut self,
+        candidates: Candidates<'r>,
+        from: usize,
+        caller: Continuation<'r>,
+    ) -> Step<bool> {
+        let key = self.args.first().map_or(Cell::NONE, |&first| self.index_key(first));
+        let (mark, frame, choices) = (self.mark(), self.free_frame(caller), self.choices.len());
+        let mut candidate = candidates.find(from, key);
+        while let Some((position, clause)) = candidate {
+            self.spend_step()?;
+            candidate = candidates.find(position + 1, key);
+            self.open_slots(frame, clause);
+            if self.match_head(clause, mark)? {
+                if let Some((next, _)) = candidate {
+                    self.push_choice(Alternative::Clauses(candidates, next), caller, mark);
+                    self.saved_args.extend_from_slice(&self.args);
+                }
+                self.unfold(clause, frame, caller, choices);
+                return Ok(true);
+            }
+            self.undo(mark);
+        }
+        Ok(false)
+    }
+
+    /// The rule `backtrack`: resumes the newest choice point that leads anywhere.
+    /// The path condition is not undone, since a failed branch is part of the path.
+    pub(super) fn backtrack(&mut self) -> Step<bool> {
+        while let Some(choice) = self.choices.pop() {
+            self.undo(choice.mark);
+            self.handler = choice.handler;
+            match choice.alternative {
+                Alternative::Clauses(candidates, next) => {
+                    self.args.clear();
+                    self.args.extend_from_slice(&self.saved_args[choice.saved_args..]);
+                    self.saved_args.truncate(choice.saved_args);
+                    if self.choose(candidates, next, choice.continuation)? {
+                        return Ok(true);
+                    }
+                }
+                Alternative::Branch => {
+                    self.resume(choice.continuation);
+                    return Ok(true);
+                }
+                Alternative::Disarmed => {}
+            }
+        }
+        Ok(false)
+    }
+
+    pub(super) fn push_branch(&mut self, continuation: Continuation<'r>) {
+        self.push_choice(Alternative::Branch, continuation, self.mark());
+    }
+
+    /// Keeps only so many choice points.
+    #[inline]
+    pub(super) fn cut_to(&mut self, count: usize) {
+        if let Some(oldest) = self.choices.get(count) {
+            self.saved_args.truncate(oldest.saved_args);
+            self.choices.truncate(count);
+        }
+    }
+
+    pub(super) fn disarm(&mut self, position: usize) {
+        if position + 1 == self.choices.len() {
+            self.cut_to(position);
+        } else {
+            self.choices[position].alternative = Alternative::Disarmed;
+        }
+    }
+
+    pub fn choice_count(&self) -> usize {
+        self.choices.len()
+    }
+
+    /// What selects clauses for a first argument. A shadow selects only by what the path has
+    /// already decided of it, so indexing hides no decision.
+    #[inline(always)]
+    pub(super) fn index_key(&self, argument: Cell) -> Cell {
+        let argument = self.deref(argument);
+        match argument.tag() {
+            Tag::Atom | Tag::String | Tag::Integer => argument,
+            _ => self.functor(argument).unwrap_or(Cell::NONE),
+        }
+    }
+
+    #[inline(always)]
+    fn push_choice(
+        &mut self,
+        alternative: Alternative<'r>,
+        continuation: Continuation<'r>,
+        mark: Mark,
+    ) {
+        let (frames, saved_args) = (self.free_frame(continuation), self.saved_args.len());
+        self.choices.push(Choice {
+            alternative,
+            continuation,
+            mark,
+            frames,
+            saved_args,
+            handler: self.handler,
+        });
+    }
+
+    #[inline(always)]
+    fn match_head(&mut self, clause: &Clause, mark: Mark) -> Step<bool> {
+        self.visit(clause.place);
+        let mut unifiable = true;
+        for (index, pattern) in clause.head.iter().enumerate() {
+            if !self.match_pattern(pattern, self.args[index])? {
+                unifiable = false;
+                break;
+            }
+        }
+        let binds_the_call =
+            || self.trail[mark.trail..].iter().any(|&(address, _)| address < mark.heap);
+        let matches = unifiable && !(clause.single_sided && binds_the_call());
+        Ok(self.conclude(matches))
+    }
+}

@@ -1,0 +1,179 @@
+//! The dynamic predicates of one run. Each starts as the program has it and is copied when touched.
+
+use std::rc::Rc;
+
+use clpconc_term::{Atom, Term, atom};
+use rustc_hash::FxHashMap;
+
+use super::choice::Candidates;
+use super::{Machine, Step, Stop};
+use crate::program::{
+    Cell, Clause, Definition, Key, NotCallable, Place, Predicate, Rule, Uncompiled, Unlinked,
+    is_control,
+};
+
+/// Names a clause for as long as the run lasts.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct ClauseId(pub usize);
+
+#[derive(Clone, Copy)]
+pub struct Stored<'r> {
+    pub clause: &'r Clause,
+    id: ClauseId,
+}
+
+/// Where an asserted clause goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum End {
+    First,
+    Last,
+}
+
+#[derive(Default)]
+pub struct Database<'r> {
+    /// A running call shares its predicate's list, which gives the logical update view.
+    predicates: FxHashMap<Key, Rc<Vec<Stored<'r>>>>,
+    clauses: Vec<(Key, &'r Clause)>,
+}
+
+impl<'r> Database<'r> {
+    pub fn candidates(&self, predicate: &'r Predicate) -> Candidates<'r> {
+        self.touched(predicate.key).unwrap_or(Candidates::Program(&predicate.clauses))
+    }
+
+    /// The clauses of a predicate that an assertion created.
+    pub fn created(&self, key: Key) -> Option<Candidates<'r>> {
+        self.touched(key).or_else(|| self.touched(key.in_module(atom!("user"))))
+    }
+
+    fn touched(&self, key: Key) -> Option<Candidates<'r>> {
+        self.predicates.get(&key).cloned().map(Candidates::Database)
+    }
+
+    fn store(&mut self, key: Key, clause: &'r Clause) -> Stored<'r> {
+        self.clauses.push((key, clause));
+        Stored { clause, id: ClauseId(self.clauses.len() - 1) }
+    }
+
+    fn open(&mut self, key: Key, predicate: Option<&'r Predicate>) -> &mut Rc<Vec<Stored<'r>>> {
+        if !self.predicates.contains_key(&key) {
+            let initial = predicate.map_or(&[][..], Predicate::written_clauses);
+            let stored = initial.iter().map(|clause| self.store(key, clause)).collect();
+            self.predicates.insert(key, Rc::new(stored));
+        }
+        self.predicates.entry(key).or_default()
+    }
+}
+
+impl<'r> Machine<'r> {
+    /// The key under which a predicate may be changed. It is created if it does not exist.
+    pub fn dynamic_key(&mut self, key: Key) -> Step<Key> {
+        let predicate = self.program.visible(key);
+        let is_static = predicate.is_some_and(|found| found.definition != Definition::Dynamic);
+        if is_static || is_control(key.name.as_str(), key.arity as usize) {
+            let key = predicate.map_or(key, |found| found.key);
+            return Err(self.procedure_error(
+                "permission_error",
+                &["modify", "static_procedure"],
+                key,
+            ));
+        }
+        if predicate.is_none() && self.program.resolve(key).is_some() {
+            return Err(Stop::unsupported(format_args!(
+                "replacing the library's {key} without declaring it dynamic"
+            )));
+        }
+        let key = predicate.map_or(key, |found| found.key);
+        self.database.open(key, predicate);
+        Ok(key)
+    }
+
+    /// Whether the run has created a predicate that the program lacks.
+    pub fn is_created(&self, key: Key) -> bool {
+        self.database.created(key).is_some()
+    }
+
+    /// Adds a clause, whose head is unqualified, to a predicate from [`Machine::dynamic_key`].
+    pub fn assert(&mut self, key: Key, module: Atom, clause: Cell, end: End) -> Step<ClauseId> {
+        let (term, captured) = self.to_template(clause)?;
+        self.retain(size_of::<Clause>() + term.subterms().count() * 2 * size_of::<Term>())?;
+        let clause = match self.compile(term, module, captured)? {
+            Ok(clause) => clause,
+            Err(NotCallable(goal)) => {
+                let culprit = self.build_fresh(&goal)?;
+                return Err(self.type_error("callable", culprit));
+            }
+        };
+        let stored = self.database.store(key, clause);
+        let clauses = self.clauses_mut(key)?;
+        clauses.insert(if end == End::First { 0 } else { clauses.len() }, stored);
+        Ok(stored.id)
+    }
+
+    /// Fails if the clause is already gone.
+    pub fn erase(&mut self, id: ClauseId) -> Step<bool> {
+        let Some(&(key, _)) = self.database.clauses.get(id.0) else { return Ok(false) };
+        let clauses = self.clauses_mut(key)?;
+        let position = clauses.iter().position(|stored| stored.id == id);
+        Ok(position.map(|position| clauses.remove(position)).is_some())
+    }
+
+    /// The clauses of a predicate whose first argument may match that of the head.
+    pub fn clauses_for(&mut self, key: Key, head: Cell) -> Step<Vec<ClauseId>> {
+        let predicate = self.program.visible(key);
+        if predicate.is_none() && !self.database.predicates.contains_key(&key) {
+            return Ok(Vec::new());
+        }
+        let first = (key.arity > 0).then(|| self.argument(head, 0));
+        let index_key = first.map_or(Cell::NONE, |first| self.index_key(first));
+        let stored =
+            self.database.open(predicate.map_or(key, |found| found.key), predicate).clone();
+        self.spend(stored.len() / 16)?;
+        Ok(stored
+            .iter()
+            .filter(|stored| stored.clause.may_match(index_key))
+            .map(|stored| stored.id)
+            .collect())
+    }
+
+    /// A new copy of a clause's head and body.
+    pub fn instance(&mut self, id: ClauseId) -> Step<Option<(Cell, Cell)>> {
+        let Some(&(_, clause)) = self.database.clauses.get(id.0) else { return Ok(None) };
+        let rule = Rule::of(&clause.term);
+        let mut variables = clause.captured.to_vec();
+        let head = self.build_term(rule.head, &mut variables)?;
+        let body = self.build_term(
+            rule.body.map_or(&Term::Atom(atom!("true")), |body| body.0),
+            &mut variables,
+        )?;
+        Ok(Some((head, body)))
+    }
+
+    /// Each predicate that the run looked into or changed, with its clauses now, in the order of keys.
+    pub fn touched_predicates(&self) -> Vec<(Key, Vec<&'r Clause>)> {
+        let clauses = |stored: &[Stored<'r>]| stored.iter().map(|entry| entry.clause).collect();
+        let mut touched: Vec<_> =
+            self.database.predicates.iter().map(|(key, stored)| (*key, clauses(stored))).collect();
+        touched.sort_by_key(|(key, _)| *key);
+        touched
+    }
+
+    pub(super) fn compile(
+        &mut self,
+        term: Term,
+        module: Atom,
+        captured: Vec<Cell>,
+    ) -> Step<Result<&'r Clause, NotCallable>> {
+        self.spend_step()?;
+        let uncompiled =
+            Uncompiled { term, module, place: Place::NOWHERE, captured: captured.into() };
+        Ok(uncompiled.compile(&mut Unlinked).map(|clause| &*self.arenas.clauses.alloc(clause)))
+    }
+
+    fn clauses_mut(&mut self, key: Key) -> Step<&mut Vec<Stored<'r>>> {
+        let shared = self.database.open(key, None);
+        let copied = if Rc::strong_count(shared) > 1 { shared.len() } else { 0 };
+        self.spend(copied)?;
+        Ok(Rc::make_mut(self.database.open(key, None)))
+    }
+}

@@ -1,0 +1,180 @@
+//! The Prolog machine. It runs the concrete and the symbolic goal in lockstep on one stack:
+//! a cell that depends on the inputs is a shadow, and every other cell is plain.
+//!
+//! Whenever control depends on a shadow, a decision joins the run's [`PathCondition`]. Which
+//! formula is decided never depends on a shadow's concrete value, only on the earlier decisions.
+//! So all inputs that satisfy a prefix of the path condition make the same decisions that far.
+
+mod arithmetic;
+mod attributes;
+mod budget;
+mod builtin;
+mod call;
+mod choice;
+mod convert;
+mod copy;
+mod database;
+mod errors;
+mod exceptions;
+mod heap;
+mod order;
+mod patterns;
+mod shadow;
+mod solve;
+mod trace;
+mod unify;
+
+use clpconc_solver::Input;
+use clpconc_term::{Atom, Term};
+use rustc_hash::FxHashMap;
+use typed_arena::Arena;
+
+pub use arithmetic::Number;
+pub use budget::{Limit, Limits};
+pub use builtin::{Builtin, Support};
+pub use copy::{Attributes, Saved};
+pub use database::{ClauseId, End};
+pub use errors::{Step, Stop};
+pub use shadow::{Decision, DecisionKind, PathCondition};
+pub use trace::Trace;
+
+use crate::program::{Cell, Clause, Place, Program};
+use budget::Budget;
+use choice::Choice;
+use database::Database;
+use shadow::Shadows;
+use solve::{Continuation, Frame};
+
+/// What a run allocates and then refers to until it ends.
+#[derive(Default)]
+pub struct Arenas {
+    terms: Arena<Term>,
+    clauses: Arena<Clause>,
+}
+
+/// Everything that a run borrows.
+#[derive(Clone, Copy)]
+pub struct Environment<'r> {
+    pub program: &'r Program,
+    pub builtins: &'r [Builtin],
+    pub limits: &'r Limits,
+    pub arenas: &'r Arenas,
+}
+
+/// What a run keeps when it backtracks, apart from the database.
+#[derive(Default)]
+pub struct Effects {
+    /// The text printed so far; above it, that of each open `with_output_to/2`.
+    pub output: Vec<String>,
+    /// The solutions of each open `findall/3`.
+    pub bags: Vec<Vec<Saved>>,
+    /// For each global variable, the address of the cell that holds its value.
+    pub globals: FxHashMap<Atom, usize>,
+    /// Where the run first used the time or a random number. Its result may then differ next time.
+    pub unrepeatable: Option<Place>,
+}
+
+/// The state of one run.
+pub struct Machine<'r> {
+    pub program: &'r Program,
+    pub effects: Effects,
+    builtins: &'r [Builtin],
+    arenas: &'r Arenas,
+    budget: Budget<'r>,
+
+    heap: Vec<Cell>,
+    /// Backtracking keeps the heap below this address.
+    heap_floor: usize,
+    /// The address and old content of each heap cell that was overwritten.
+    trail: Vec<(usize, Cell)>,
+    boxed: Vec<Term>,
+    /// Work that unification and comparison have still to do.
+    pairs: Vec<(Cell, Cell)>,
+    /// The attributes and new value of each attributed variable bound since the last instruction.
+    woken: Vec<(Cell, Cell)>,
+
+    frames: Vec<Frame<'r>>,
+    slots: Vec<Cell>,
+    /// The goal to run next.
+    next: Continuation<'r>,
+    /// Where the slots of the clause at hand start.
+    base: usize,
+    args: Vec<Cell>,
+    choices: Vec<Choice<'r>>,
+    /// The arguments of the calls that have choice points.
+    saved_args: Vec<Cell>,
+    /// The number of choice points up to that of the innermost active `catch/3`; zero if none is.
+    handler: usize,
+    /// The exception on its way to a handler.
+    ball: Option<Saved>,
+    database: Database<'r>,
+
+    shadows: Shadows<'r>,
+    /// The latest place in the user's code, and the latest in any code.
+    place: Place,
+    origin: Place,
+    trace: Trace,
+}
+
+impl<'r> Machine<'r> {
+    pub fn new(environment: Environment<'r>) -> Machine<'r> {
+        let Environment { program, builtins, limits, arenas } = environment;
+        let mut heap = Vec::with_capacity(120);
+        // No variable may live at address zero, where it would equal `Cell::NONE`.
+        heap.push(Cell::NIL);
+        Machine {
+            program,
+            effects: Effects::default(),
+            builtins,
+            arenas,
+            budget: Budget::new(limits),
+            heap,
+            heap_floor: 0,
+            trail: Vec::with_capacity(60),
+            boxed: Vec::new(),
+            pairs: Vec::new(),
+            woken: Vec::new(),
+            frames: vec![Frame::ROOT],
+            slots: vec![Cell::NONE; 120],
+            next: Continuation::ANSWER,
+            base: 0,
+            args: Vec::with_capacity(8),
+            choices: Vec::new(),
+            saved_args: Vec::new(),
+            handler: 0,
+            ball: None,
+            database: Database::default(),
+            shadows: Shadows::new(limits.decisions),
+            place: Place::NOWHERE,
+            origin: Place::NOWHERE,
+            trace: Trace::new(program.probes().len()),
+        }
+    }
+
+    /// Makes the shadow of the next input. All inputs come before any goal.
+    pub fn input(&mut self, input: &'r Input, value: &'r Term) -> Cell {
+        self.shadows.add_input(input, value)
+    }
+
+    /// The latest place in the user's code that the run was at.
+    pub fn place(&self) -> Place {
+        self.place
+    }
+
+    /// The probes reached since the last call of this.
+    pub fn take_trace(&mut self) -> Trace {
+        std::mem::replace(&mut self.trace, Trace::new(self.program.probes().len()))
+    }
+
+    pub fn into_path_condition(self) -> PathCondition {
+        self.shadows.path
+    }
+
+    #[inline]
+    fn visit(&mut self, place: Place) {
+        self.origin = place;
+        if place.is_users() {
+            self.place = place;
+        }
+    }
+}

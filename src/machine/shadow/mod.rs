@@ -1,0 +1,100 @@
+//! The symbolic half of a run: what each shadow stands for, and what the path has decided of it.
+//! Nothing here is undone on backtracking.
+
+mod decide;
+mod equate;
+mod inspect;
+mod path;
+mod pin;
+mod positions;
+mod text;
+
+use clpconc_solver::{Definition, Formula, Linear, Var};
+use clpconc_term::{Int, Kinds};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+pub use path::{Decision, DecisionKind, PathCondition};
+
+use crate::program::{Cell, Tag};
+use positions::Position;
+
+/// A value that was computed from the inputs.
+enum Derived {
+    Integer {
+        sum: Linear,
+        value: Int,
+    },
+    /// An atom or string of known length, some of whose character codes are shadows.
+    Text {
+        kind: Kinds,
+        codes: SmallVec<[Cell; 2]>,
+    },
+}
+
+pub struct Shadows<'r> {
+    pub path: PathCondition,
+    /// One for each variable of the path.
+    positions: Vec<Position<'r>>,
+    derived: Vec<Derived>,
+    derived_bytes: usize,
+    /// So that computing a value twice gives one variable.
+    defined: FxHashMap<Definition, Var>,
+    /// What the match in progress requires of the inputs, and whether their values meet it.
+    required: Vec<Formula>,
+    required_holds: bool,
+    /// From the hash of each condition of the path to its position.
+    decided: FxHashMap<u64, u32>,
+    max_decisions: usize,
+}
+
+impl Shadows<'_> {
+    pub fn new(max_decisions: usize) -> Self {
+        Shadows {
+            path: PathCondition::default(),
+            positions: Vec::new(),
+            derived: Vec::new(),
+            derived_bytes: 0,
+            defined: FxHashMap::default(),
+            required: Vec::new(),
+            required_holds: true,
+            decided: FxHashMap::default(),
+            max_decisions,
+        }
+    }
+
+    /// The variable for a value that is a function of others.
+    pub fn define(&mut self, definition: Definition) -> Var {
+        if let Some(&var) = self.defined.get(&definition) {
+            return var;
+        }
+        self.derived_bytes += 4 * size_of::<Linear>();
+        let var = self.add_position(definition.clone(), Position::COMPUTED);
+        self.defined.insert(definition, var);
+        var
+    }
+
+    /// The shadow of an integer that has this value now.
+    pub fn derived_integer(&mut self, sum: Linear, value: Int) -> Cell {
+        self.derived_bytes += size_of_val(sum.terms()) + (value.bits() + sum.constant().bits()) / 8;
+        self.add_derived(Derived::Integer { sum, value })
+    }
+
+    pub fn memory_bytes(&self) -> usize {
+        size_of_val(&*self.positions) + size_of_val(&*self.derived) + self.derived_bytes
+    }
+
+    fn add_derived(&mut self, derived: Derived) -> Cell {
+        self.derived.push(derived);
+        Cell::new(Tag::Derived, self.derived.len() - 1)
+    }
+
+    fn as_derived(&self, cell: Cell) -> Option<&Derived> {
+        cell.is(Tag::Derived).then(|| &self.derived[cell.index()])
+    }
+}
+
+/// The variable behind an `Input` or `Chars` cell.
+fn variable_of(cell: Cell) -> Option<Var> {
+    matches!(cell.tag(), Tag::Input | Tag::Chars).then_some(Var(cell.index() as u32))
+}

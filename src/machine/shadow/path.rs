@@ -1,0 +1,35 @@
+//! What a run decided. This is all that the explorer sees of the symbolic state.
+
+use clpconc_solver::{Formula, Variables};
+
+use crate::program::Place;
+
+#[derive(Clone, Default, Debug)]
+pub struct PathCondition {
+    pub variables: Variables,
+    /// One for each decision, the way it went: all of them hold of the run's inputs.
+    pub conditions: Vec<Formula>,
+    pub decisions: Vec<Decision>,
+    /// Where the run first had a decision to make beyond its limit, and went on concretely.
+    pub truncated: Option<Place>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Decision {
+    /// The goal or head of the user's that led to it.
+    pub place: Place,
+    /// The goal or head that made it, which may be in a library.
+    pub origin: Place,
+    pub kind: DecisionKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum DecisionKind {
+    /// A test that held or did not. Other inputs may go the other way.
+    Branch(bool),
+    /// A value was fixed because the machine has no model of what is done with it.
+    /// The paths of its other values are lost.
+    Pin,
+    /// An untyped input that is evaluated and is no integer is taken to be unevaluable.
+    Unevaluable,
+}

@@ -1,0 +1,196 @@
+//! The machine's loop. Its steps are the four rules of *Concolic Testing in CLP*: `choice` and
+//! `backtrack` are in `choice.rs`, `unfold` and `next` are here.
+
+use clpconc_term::{Atom, atom};
+
+use super::{Machine, Step, Stop};
+use crate::program::{Call, Cell, Clause, Instruction, Key, Slot};
+
+/// The goals that are left: the rest of a clause body, then whatever its frame returns to.
+#[derive(Clone, Copy)]
+pub struct Continuation<'r> {
+    pub frame: usize,
+    pub code: &'r [Instruction],
+}
+
+impl Continuation<'_> {
+    pub const ANSWER: Continuation<'static> =
+        Continuation { frame: 0, code: &[Instruction::Answer] };
+}
+
+/// A running clause. A frame's slots start where those of the frame below it end.
+#[derive(Clone, Copy)]
+pub struct Frame<'r> {
+    caller: Continuation<'r>,
+    base: u32,
+    end: u32,
+    /// How many choice points there were when the clause was called.
+    choices: u32,
+}
+
+impl Frame<'_> {
+    pub const ROOT: Frame<'static> =
+        Frame { caller: Continuation::ANSWER, base: 0, end: 0, choices: 0 };
+}
+
+impl<'r> Machine<'r> {
+    /// Runs a goal to its first answer. The bindings and effects of earlier goals stay,
+    /// and their alternatives are dropped. An exception that escapes is a [`Stop::Throw`].
+    pub fn solve(&mut self, module: Atom, goal: Cell) -> Step<bool> {
+        self.cut_to(0);
+        self.args.clear();
+        self.args.push(goal);
+        let key = Key::new(module, atom!("call"), 1);
+        let started = self.call(self.program.resolve(key), key, Continuation::ANSWER);
+        self.search(started)
+    }
+
+    /// The rule `next`: after an answer, backtracks for another.
+    pub fn next_answer(&mut self) -> Step<bool> {
+        self.search(Ok(false))
+    }
+
+    fn search(&mut self, mut state: Step<bool>) -> Step<bool> {
+        loop {
+            let running = match state {
+                Ok(succeeded) => succeeded,
+                Err(Stop::Throw(ball)) => self.unwind(ball).map(|()| false)?,
+                Err(stop) => return Err(stop),
+            };
+            state = self.run(running);
+            if state.is_ok() {
+                return state;
+            }
+        }
+    }
+
+    /// Runs until there is an answer, no choice point is left, or something is thrown.
+    fn run(&mut self, mut succeeded: bool) -> Step<bool> {
+        loop {
+            if !succeeded && !self.backtrack()? {
+                return Ok(false);
+            }
+            if !self.woken.is_empty() {
+                succeeded = self.wake()?;
+                continue;
+            }
+            let (instruction, rest) = self.next.code.split_first().expect("code ends in Proceed");
+            if matches!(instruction, Instruction::Answer) {
+                return Ok(true);
+            }
+            self.next.code = rest;
+            succeeded = self.execute(instruction)?;
+        }
+    }
+
+    #[inline(always)]
+    fn execute(&mut self, instruction: &'r Instruction) -> Step<bool> {
+        match instruction {
+            Instruction::Call(call) => return self.call_compiled(call),
+            Instruction::Unify { place, value, pattern } => {
+                self.visit(*place);
+                let value = self.build(value)?;
+                let unifiable = self.match_pattern(pattern, value)?;
+                return Ok(self.conclude(unifiable));
+            }
+            Instruction::Is { place, expression, result } => {
+                self.visit(*place);
+                let value =
+                    self.compute(expression).map_err(|stop| self.in_context(stop, "is", 2))?;
+                let unifiable = self.match_pattern(result, value)?;
+                return Ok(self.conclude(unifiable));
+            }
+            Instruction::Compare { place, comparison, sides, otherwise } => {
+                self.visit(*place);
+                let holds = self.test(*comparison, sides);
+                if !holds.map_err(|stop| self.in_context(stop, comparison.name(), 2))? {
+                    return Ok(otherwise.map(|distance| self.jump(distance)).is_some());
+                }
+            }
+            Instruction::Fresh(slot) => *self.slot_mut(*slot) = self.new_variable(),
+            Instruction::Try(distance) => {
+                self.push_branch(Continuation {
+                    code: &self.next.code[*distance as usize..],
+                    ..self.next
+                });
+            }
+            Instruction::Jump(distance) => self.jump(*distance),
+            Instruction::Cut => self.cut_to(self.frames[self.next.frame].choices as usize),
+            Instruction::Mark(slot) => *self.slot_mut(*slot) = Cell::count(self.choices.len()),
+            Instruction::CutTo(slot) => self.cut_to(self.slot(*slot).index()),
+            Instruction::SoftCut(slot) => self.disarm(self.slot(*slot).index()),
+            Instruction::Probe(probe) => self.trace.reach(*probe),
+            Instruction::Fail => return Ok(false),
+            Instruction::Proceed => self.resume(self.frames[self.next.frame].caller),
+            Instruction::Answer => unreachable!("the loop stops at an answer"),
+        }
+        Ok(true)
+    }
+
+    #[inline(always)]
+    fn call_compiled(&mut self, call: &'r Call) -> Step<bool> {
+        self.visit(call.place);
+        self.args.clear();
+        for pattern in &call.args {
+            let argument = self.build(pattern)?;
+            self.args.push(argument);
+        }
+        let then = if call.last { self.frames[self.next.frame].caller } else { self.next };
+        self.call(self.program.callee(call), call.key, then)
+    }
+
+    /// The position of the frame for a call that returns to `caller`: above every live frame.
+    #[inline(always)]
+    pub(super) fn free_frame(&self, caller: Continuation) -> usize {
+        self.choices.last().map_or(0, |choice| choice.frames).max(caller.frame + 1)
+    }
+
+    /// Makes room for the slots of a clause whose head is about to be matched.
+    #[inline(always)]
+    pub(super) fn open_slots(&mut self, frame: usize, clause: &Clause) {
+        self.base = self.frames[frame - 1].end as usize;
+        let end = self.base + clause.slots as usize;
+        if self.slots.len() < end {
+            self.slots.resize(end, Cell::NONE);
+        }
+        if !clause.captured.is_empty() {
+            self.slots[self.base..][..clause.captured.len()].copy_from_slice(&clause.captured);
+        }
+    }
+
+    /// The rule `unfold`: replaces the call by the body of the clause whose head just matched.
+    #[inline(always)]
+    pub(super) fn unfold(
+        &mut self,
+        clause: &'r Clause,
+        frame: usize,
+        caller: Continuation<'r>,
+        choices: usize,
+    ) {
+        let base = self.base as u32;
+        self.frames.truncate(frame);
+        self.frames.push(Frame { caller, base, end: base + clause.slots, choices: choices as u32 });
+        self.next = Continuation { frame, code: &clause.body };
+    }
+
+    #[inline(always)]
+    pub(super) fn resume(&mut self, continuation: Continuation<'r>) {
+        self.next = continuation;
+        self.base = self.frames[continuation.frame].base as usize;
+    }
+
+    #[inline(always)]
+    fn jump(&mut self, distance: u32) {
+        self.next.code = &self.next.code[distance as usize..];
+    }
+
+    #[inline(always)]
+    pub(super) fn slot(&self, slot: Slot) -> Cell {
+        self.slots[self.base + slot as usize]
+    }
+
+    #[inline(always)]
+    pub(super) fn slot_mut(&mut self, slot: Slot) -> &mut Cell {
+        &mut self.slots[self.base + slot as usize]
+    }
+}

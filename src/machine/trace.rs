@@ -1,0 +1,38 @@
+//! The probes that a run reaches.
+
+use std::hash::Hasher;
+
+use rustc_hash::FxHasher;
+
+use crate::program::ProbeId;
+
+#[derive(Clone, Default)]
+pub struct Trace {
+    is_reached: Vec<bool>,
+    reached: Vec<ProbeId>,
+    sequence: FxHasher,
+}
+
+impl Trace {
+    pub(super) fn new(probes: usize) -> Trace {
+        Trace { is_reached: vec![false; probes], ..Trace::default() }
+    }
+
+    #[inline]
+    pub(super) fn reach(&mut self, probe: ProbeId) {
+        self.sequence.write_u32(probe.0 + 1);
+        if !std::mem::replace(&mut self.is_reached[probe.0 as usize], true) {
+            self.reached.push(probe);
+        }
+    }
+
+    /// A hash of every probe reached, repeats included, in order.
+    pub fn fingerprint(&self) -> u64 {
+        self.sequence.finish()
+    }
+
+    /// Each probe once, in the order of first arrival.
+    pub fn into_probes(self) -> Vec<ProbeId> {
+        self.reached
+    }
+}

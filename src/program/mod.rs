@@ -1,0 +1,107 @@
+//! A loaded program: modules, predicates and compiled clauses. Running never changes it.
+
+mod cell;
+mod code;
+mod compile;
+mod define;
+mod mode;
+mod module;
+mod place;
+mod predicate;
+mod rule;
+
+use std::sync::Arc;
+
+use clpconc_term::{Atom, Term};
+use rustc_hash::FxHashMap;
+
+pub use cell::{Cell, Tag};
+pub use code::{Call, Clause, Comparison, Expression, Instruction, LargeTerm, Link, Pattern, Slot};
+pub use compile::{NotCallable, Uncompiled, Unlinked};
+pub use mode::{Determinism, Direction, Mode, ModeOrigin, Parameter};
+pub use module::Module;
+pub use place::{Place, Probe, ProbeId, ProbeKind, Role, SourceId};
+pub use predicate::{Definition, Key, MetaArgument, Predicate};
+pub use rule::{Rule, is_control, unqualified};
+
+use crate::syntax::Source;
+
+#[derive(Clone, Default)]
+pub struct Program {
+    sources: Vec<Arc<Source>>,
+    modules: FxHashMap<Atom, Module>,
+    /// In the order of their first clause or declaration.
+    predicates: Vec<Arc<Predicate>>,
+    positions: FxHashMap<Key, usize>,
+    autoloaded: FxHashMap<(Atom, u32), Key>,
+    link_keys: FxHashMap<Key, Link>,
+    /// The position of the predicate that each link reaches. A cache: see [`Program::link`].
+    links: Vec<Option<u32>>,
+    probes: Vec<Probe>,
+    /// The global variables with which each run starts.
+    pub globals: FxHashMap<Atom, Term>,
+    /// Whether SWI-Prolog has a predicate that this program lacks, built in or autoloaded.
+    pub is_known_elsewhere: Option<fn(Atom, u32) -> bool>,
+}
+
+impl Program {
+    /// Gives `None` when there are too many files.
+    pub fn add_source(&mut self, source: Arc<Source>, role: Role) -> Option<SourceId> {
+        let index = u16::try_from(self.sources.len()).ok().filter(|&index| index < u16::MAX)?;
+        self.sources.push(source);
+        Some(SourceId { index, role })
+    }
+
+    /// The file that a place is in, unless the place is [`Place::NOWHERE`].
+    pub fn source(&self, place: Place) -> Option<&Source> {
+        self.sources.get(usize::from(place.source.index)).map(Arc::as_ref)
+    }
+
+    /// The predicate that is defined under exactly this key.
+    pub fn predicate(&self, key: Key) -> Option<&Predicate> {
+        self.positions.get(&key).map(|&index| &*self.predicates[index])
+    }
+
+    /// The predicate, which is created static and empty if it is new.
+    pub fn predicate_mut(&mut self, key: Key) -> &mut Predicate {
+        let index = *self.positions.entry(key).or_insert_with(|| {
+            let definition = Definition::Static;
+            self.links.clear();
+            self.predicates.push(Arc::new(Predicate {
+                key,
+                definition,
+                clauses: Vec::new(),
+                meta: Box::default(),
+            }));
+            self.predicates.len() - 1
+        });
+        Arc::make_mut(&mut self.predicates[index])
+    }
+
+    pub fn predicates(&self) -> impl Iterator<Item = &Predicate> {
+        self.predicates.iter().map(Arc::as_ref)
+    }
+
+    /// Indexed by [`ProbeId`].
+    pub fn probes(&self) -> &[Probe] {
+        &self.probes
+    }
+
+    /// Resolves every compiled call ahead of time. Calls work without it, only more slowly,
+    /// and a new predicate or import undoes it.
+    pub fn link(&mut self) {
+        self.links = vec![None; self.link_keys.len()];
+        for (&key, link) in &self.link_keys {
+            self.links[link.0 as usize] = self.position(key).map(|index| index as u32);
+        }
+    }
+
+    /// The predicate that a compiled call reaches.
+    #[inline]
+    pub fn callee(&self, call: &Call) -> Option<&Predicate> {
+        match self.links.get(call.link.0 as usize) {
+            Some(Some(index)) => Some(&self.predicates[*index as usize]),
+            _ => self.resolve(call.key),
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! Modules, and how a call finds its predicate.
+
+use clpconc_term::{Atom, atom};
+use rustc_hash::FxHashMap;
+
+use super::{Key, Predicate, Program};
+use crate::syntax::Syntax;
+
+#[derive(Clone, Default)]
+pub struct Module {
+    /// In the order of the module's declaration, each with this module as its own.
+    pub exports: Vec<Key>,
+    /// From the name and arity used here to the predicate's key in the module it comes from.
+    pub imports: FxHashMap<(Atom, u32), Key>,
+    /// Its operators and quote flags, as they stand after loading.
+    pub syntax: Syntax,
+    /// Built into the binary. It does not see the predicates of `user`.
+    pub is_library: bool,
+    /// Libraries or files that it asks for and that cannot be loaded. An unknown predicate may be
+    /// theirs, so calling one is not the program's error.
+    pub missing: Vec<Atom>,
+}
+
+/// Bounds a chain of re-exports, which may be a cycle.
+const MAX_IMPORT_CHAIN: usize = 64;
+
+impl Program {
+    pub fn module(&self, name: Atom) -> Option<&Module> {
+        self.modules.get(&name)
+    }
+
+    /// The module, which is created if it is new.
+    pub fn module_mut(&mut self, name: Atom) -> &mut Module {
+        self.links.clear();
+        self.modules.entry(name).or_default()
+    }
+
+    /// Lets every module call this predicate without importing it.
+    pub fn autoload(&mut self, key: Key) {
+        self.autoloaded.entry((key.name, key.arity)).or_insert(key);
+    }
+
+    /// The predicate that a call in `key.module` reaches.
+    pub fn resolve(&self, key: Key) -> Option<&Predicate> {
+        self.position(key).map(|index| &*self.predicates[index])
+    }
+
+    /// Like [`Program::resolve`], but without autoloading.
+    pub fn visible(&self, key: Key) -> Option<&Predicate> {
+        self.visible_position(key).map(|index| &*self.predicates[index])
+    }
+
+    pub(super) fn position(&self, key: Key) -> Option<usize> {
+        self.visible_position(key)
+            .or_else(|| self.own_or_imported(*self.autoloaded.get(&(key.name, key.arity))?))
+    }
+
+    fn visible_position(&self, key: Key) -> Option<usize> {
+        let sees_user = || !self.module(key.module).is_some_and(|module| module.is_library);
+        self.own_or_imported(key)
+            .or_else(|| self.own_or_imported(key.in_module(atom!("user"))).filter(|_| sees_user()))
+            .or_else(|| self.own_or_imported(key.in_module(atom!("system"))))
+    }
+
+    fn own_or_imported(&self, key: Key) -> Option<usize> {
+        let source =
+            |key: &Key| self.module(key.module)?.imports.get(&(key.name, key.arity)).copied();
+        let mut key = key;
+        for _ in 0..MAX_IMPORT_CHAIN {
+            match self.positions.get(&key) {
+                Some(&position) => return Some(position),
+                None => key = source(&key)?,
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,109 @@
+//! Predicates and their names.
+
+use std::fmt;
+use std::sync::Arc;
+
+use clpconc_term::{Atom, Term, atom};
+
+use super::Clause;
+use crate::syntax::term_text;
+
+/// A predicate's name and arity, in the module that defines or calls it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+pub struct Key {
+    pub module: Atom,
+    pub name: Atom,
+    pub arity: u32,
+}
+
+impl Key {
+    pub fn new(module: Atom, name: Atom, arity: usize) -> Key {
+        Key { module, name, arity: arity as u32 }
+    }
+
+    /// The key of a head or goal, unless it is not callable.
+    pub fn of(module: Atom, goal: &Term) -> Option<Key> {
+        Some(Key::new(module, goal.name()?, goal.args().len()))
+    }
+
+    pub fn in_module(self, module: Atom) -> Key {
+        Key { module, ..self }
+    }
+
+    /// `Name/Arity`.
+    pub fn indicator(self) -> Term {
+        Term::compound(atom!("/"), [Term::Atom(self.name), Term::integer(self.arity.into())])
+    }
+
+    /// The indicator as errors hold it: with its module, unless that is `user` or `system`.
+    pub fn qualified_indicator(self) -> Term {
+        if self.module == atom!("user") || self.module == atom!("system") {
+            self.indicator()
+        } else {
+            Term::compound(atom!(":"), [Term::Atom(self.module), self.indicator()])
+        }
+    }
+
+    /// The most general goal, whose variables count from zero.
+    pub fn goal(self) -> Term {
+        Term::callable(self.name, (0..self.arity).map(Term::Variable).collect::<Vec<_>>())
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&term_text(&self.indicator()))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Predicate {
+    pub key: Key,
+    pub definition: Definition,
+    /// For a dynamic predicate, the clauses with which each run starts.
+    pub clauses: Vec<Arc<Clause>>,
+    /// One for each argument of a meta-predicate; empty for any other.
+    pub meta: Box<[MetaArgument]>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Definition {
+    Static,
+    Dynamic,
+    /// A row of the table that the machine is given.
+    Builtin(u16),
+    /// `call/N`.
+    MetaCall,
+}
+
+/// What a `meta_predicate` directive says of one argument.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum MetaArgument {
+    Plain,
+    /// A goal that lacks this many arguments.
+    Closure(u8),
+    /// A goal that may start with `Variable^`.
+    Quantified,
+    /// A grammar body, or another term that needs its module.
+    Qualified,
+}
+
+impl MetaArgument {
+    /// Reads a specifier such as `0`, `^`, `:`, `//` or `+`.
+    pub fn from_specifier(specifier: &str) -> MetaArgument {
+        match specifier {
+            "^" => MetaArgument::Quantified,
+            ":" | "//" => MetaArgument::Qualified,
+            _ => specifier.parse().map_or(MetaArgument::Plain, MetaArgument::Closure),
+        }
+    }
+}
+
+impl Predicate {
+    /// The clauses that were written, without the one that ends a predicate of `=>` rules.
+    pub fn written_clauses(&self) -> &[Arc<Clause>] {
+        let is_static_rules = self.definition == Definition::Static
+            && self.clauses.first().is_some_and(|clause| clause.single_sided);
+        &self.clauses[..self.clauses.len() - usize::from(is_static_rules)]
+    }
+}
