@@ -25,6 +25,7 @@ aggregate(Template, Discriminator, Goal, Result) :-
     summary(Operation, Items, Result).
 
 % Sums and extremes are updated after each solution, so a bad one raises before the next is sought.
+aggregate_all(Template, _, _), var(Template) => instantiation_error(Template).
 aggregate_all(sum(X), Goal, Sum) => accumulate(Goal, add(X), 0, Sum).
 aggregate_all(max(X), Goal, Max) => accumulate(Goal, keep(max, X), none, best(Max)).
 aggregate_all(min(X), Goal, Min) => accumulate(Goal, keep(min, X), none, best(Min)).
@@ -95,7 +96,6 @@ better(min(X, Witness), min(Best, Known), New) :-
     ).
 
 % plan(+Template, -Operation, -Item): Operation summarises the list of each solution's Item.
-plan(Template, _, _), var(Template) => instantiation_error(Template).
 plan(Template, Operation, Item), compound(Template), \+ simple_plan(Template, _, _) =>
     Template =.. [Name|Parts],
     maplist(plan_part, Parts, Operations, Item),
@@ -110,8 +110,8 @@ simple_plan(sum(X), sum, X).
 simple_plan(count, count, 1).
 simple_plan(bag(X), bag, X).
 simple_plan(set(X), set, X).
-simple_plan(max(X), extreme(max), X).
-simple_plan(min(X), extreme(min), X).
+simple_plan(max(X), max, X).
+simple_plan(min(X), min, X).
 simple_plan(max(X, Witness), witnessed, max(X, Witness)).
 simple_plan(min(X, Witness), witnessed, min(X, Witness)).
 
@@ -119,7 +119,8 @@ summary(count, Items, Count) :- length(Items, Count).
 summary(sum, Items, Sum) :- sum_list(Items, Sum).
 summary(bag, Items, Items).
 summary(set, Items, Set) :- sort(Items, Set).
-summary(extreme(Which), Items, Best) :- foldl(keep(Which), Items, none, best(Best)).
+summary(max, Items, Max) :- foldl(keep(max), Items, none, best(Max)).
+summary(min, Items, Min) :- min_list(Items, Min).
 summary(witnessed, Items, Best) :-
     maplist(evaluated, Items, [First|Rest]),
     foldl(better, Rest, First, Best).
@@ -169,6 +170,7 @@ free_variables(bagof(Item, Goal, Bag), Binder, Known, Free) =>
     free_variables(Goal-Bag, Item-Binder, Known, Free).
 free_variables(Goal, Binder, Known, Free) =>
     Goal =.. [_|Arguments],
-    foldl(argument_variables(Binder), Arguments, Known, Free).
+    reverse(Arguments, LastFirst),
+    foldl(argument_variables(Binder), LastFirst, Known, Free).
 
 argument_variables(Binder, Argument, Known, Free) :- free_variables(Argument, Binder, Known, Free).

@@ -20,7 +20,7 @@ goal(aggregate_all(count, member(_, [a]), a)).
 goal(aggregate_all(max(X, W), member(X-W, [1-a]), foo)).
 goal(aggregate_all(sum(X), (member(X, [a]) ; throw(late)), _)).
 goal(aggregate_all(max(X), (member(X, [a]) ; throw(late)), _)).
-goal(foreach(member(X, [1, 2]), member(X-_, [1-a, 2-a]))).
+goal(foreach(member(X, [1, 2]), memberchk(X-_, [1-a, 2-a]))).
 goal(foreach(member(X, [1, 2]), _ = X)).
 goal(foreach(member(X, [1, 2]), X > 0)).
 goal(foreach(member(X, [_, _]), X = a)).

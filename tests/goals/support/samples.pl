@@ -1,19 +1,19 @@
 % Arguments that the goals of several libraries share.
 
-sample_list(List) :- proper_list(List).
-sample_list(List) :- improper_list(List).
+sample_list(List) :- well_formed_list(List).
+sample_list(List) :- ill_formed_list(List).
 
-proper_list([]).
-proper_list([a]).
-proper_list([b, a]).
-proper_list([3, 1, 2]).
-proper_list([a, a, b, a]).
-proper_list([1, 1.0, "s", f(_)]).
-proper_list([X, _, X]).
+well_formed_list([]).
+well_formed_list([a]).
+well_formed_list([b, a]).
+well_formed_list([3, 1, 2]).
+well_formed_list([a, a, b, a]).
+well_formed_list([1, 1.0, "s", f(_)]).
+well_formed_list([X, _, X]).
 
-improper_list(foo).
-improper_list([a|b]).
-improper_list([1, 2|3]).
+ill_formed_list(foo).
+ill_formed_list([a|b]).
+ill_formed_list([1, 2|3]).
 
 % A goal on one of these may have endless answers, or search for ever.
 partial_list(_).

@@ -1,0 +1,72 @@
+% Character classes under the names that Quintus Prolog gave them.
+
+:- module(ctypes,
+          [ is_alnum/1, is_alpha/1, is_ascii/1, is_cntrl/1, is_csym/1, is_csymf/1, is_digit/1,
+            is_graph/1, is_lower/1, is_newline/1, is_period/1, is_punct/1, is_quote/1, is_space/1,
+            is_upper/1, is_white/1, is_print/1, is_endfile/1, is_endline/1, is_newpage/1,
+            is_digit/3, is_paren/2, to_lower/2, to_upper/2, upper_lower/2
+          ]).
+
+is_alnum(Code) :- code_type(Code, alnum).
+is_alpha(Code) :- code_type(Code, alpha).
+is_ascii(Code) :- code_type(Code, ascii).
+is_cntrl(Code) :- code_type(Code, cntrl).
+is_csym(Code) :- code_type(Code, csym).
+is_csymf(Code) :- code_type(Code, csymf).
+is_digit(Code) :- code_type(Code, digit).
+is_graph(Code) :- code_type(Code, graph).
+is_lower(Code) :- code_type(Code, lower).
+is_newline(Code) :- code_type(Code, newline).
+is_period(Code) :- code_type(Code, period).
+is_punct(Code) :- code_type(Code, punct).
+is_quote(Code) :- code_type(Code, quote).
+is_space(Code) :- code_type(Code, space).
+is_upper(Code) :- code_type(Code, upper).
+is_white(Code) :- code_type(Code, white).
+is_print(Code) :- code_type(Code, graph).
+is_endfile(Code) :- code_type(Code, end_of_file).
+is_endline(Code) :- member(Code, `\n\v\f\r`).
+is_newpage(0'\f).
+
+is_digit(Code, Base, Weight) :-
+    ( var(Code) -> true ; must_be(integer, Code) ),
+    between(2, 36, Base),
+    Highest is Base - 1,
+    between(0, Highest, Weight),
+    digit_code(Weight, Code).
+
+digit_code(Weight, Code) :-
+    (   Weight < 10
+    ->  Code is 0'0 + Weight
+    ;   var(Code)
+    ->  Code is 0'a + Weight - 10
+    ;   to_lower(Code, Lower),
+        Lower =:= 0'a + Weight - 10
+    ).
+
+is_paren(0'(, 0')).
+is_paren(0'[, 0']).
+is_paren(0'{, 0'}).
+
+to_lower(Code, Lower) :- convert(downcase_atom, upcase_atom, Code, Lower).
+
+to_upper(Code, Upper) :- convert(upcase_atom, downcase_atom, Code, Upper).
+
+convert(Forwards, Backwards, Code, Converted) :-
+    (   nonvar(Code)
+    ->  convert(Forwards, Code, Converted)
+    ;   convert(Backwards, Converted, Code)
+    ).
+
+convert(Conversion, Given, Converted) :-
+    ( integer(Given) -> char_code(Char, Given) ; Char = Given ),
+    call(Conversion, Char, Other),
+    char_code(Other, Converted).
+
+upper_lower(Upper, Lower) :-
+    (   nonvar(Lower)
+    ->  is_lower(Lower),
+        to_upper(Lower, Upper)
+    ;   is_upper(Upper),
+        to_lower(Upper, Lower)
+    ).

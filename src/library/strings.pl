@@ -1,0 +1,129 @@
+% Text of several lines, and templates.
+
+:- module(strings,
+          [ string_lines/2, dedent_lines/3, indent_lines/3, indent_lines/4, interpolate_string/4
+          ]).
+
+:- use_module(library(dcg/basics)).
+
+:- meta_predicate
+    indent_lines(1, +, +, -),
+    interpolate_string(:, -, +, +).
+
+string_lines(String, Lines), var(String) =>
+    must_be(list, Lines),
+    append(Lines, [""], Parts),
+    joined(Parts, String).
+string_lines(String, Lines) =>
+    split_string(String, "\n", "", Parts),
+    (   append(Complete, [""], Parts)
+    ->  Lines = Complete
+    ;   Lines = Parts
+    ).
+
+joined(Lines, String) :-
+    atomic_list_concat(Lines, '\n', Atom),
+    atom_string(Atom, String).
+
+indent_lines(Prefix, Text, Indented) :- indent_lines(has_content, Prefix, Text, Indented).
+
+indent_lines(Filter, Prefix, Text, Indented) :-
+    split_string(Text, "\n", "", Parts),
+    (   append(Lines, [""], Parts)
+    ->  Ending = [""]
+    ;   Lines = Parts,
+        Ending = []
+    ),
+    maplist(indent(Filter, Prefix), Lines, Prefixed),
+    append(Prefixed, Ending, All),
+    joined(All, Indented).
+
+indent(Filter, Prefix, Line, Indented) :-
+    (   call(Filter, Line)
+    ->  string_concat(Prefix, Line, Indented)
+    ;   Indented = Line
+    ).
+
+has_content(Line) :- \+ split_string(Line, "", " \t", [""]).
+
+dedent_lines(Text, Dedented, Options) :-
+    option(tab(Tab), Options, 0),
+    option(chars(Blanks), Options, " \t"),
+    string_codes(Blanks, BlankCodes),
+    split_string(Text, "\n", "", Strings),
+    maplist(margin(BlankCodes, Tab), Strings, Lines),
+    convlist(content_margin, Lines, Margins),
+    (   Margins = [First|Others]
+    ->  foldl(common_prefix, Others, First, Common)
+    ;   Common = all
+    ),
+    maplist(without_margin(Common), Lines, Shortened),
+    joined(Shortened, Dedented).
+
+% Splits a line into Margin-Content. If Tab is positive, the margin's tabs become spaces.
+margin(Blanks, Tab, Line, Margin-Content) :-
+    string_codes(Line, Codes),
+    margin(Codes, Blanks, Tab, 0, Margin, Content).
+
+margin([0'\t|Codes], Blanks, Tab, Column, [0' |Margin], Content) :-
+    Tab > 0,
+    !,
+    Next is Column + 1,
+    ( Next mod Tab =:= 0 -> Rest = Codes ; Rest = [0'\t|Codes] ),
+    margin(Rest, Blanks, Tab, Next, Margin, Content).
+margin([Code|Codes], Blanks, Tab, Column, [Code|Margin], Content) :-
+    memberchk(Code, Blanks),
+    !,
+    Next is Column + 1,
+    margin(Codes, Blanks, Tab, Next, Margin, Content).
+margin(Content, _, _, _, [], Content).
+
+content_margin(Margin-[_|_], Margin).
+
+common_prefix([X|Xs], [X|Ys], [X|Common]) :-
+    !,
+    common_prefix(Xs, Ys, Common).
+common_prefix(_, _, []).
+
+without_margin(Common, Margin-Content, Line) :-
+    ( append(Common, Kept, Margin) -> true ; Kept = [] ),
+    append(Kept, Content, Codes),
+    string_codes(Line, Codes).
+
+% Replaces each {Name}, {Name,Default} and {@(Goal)}, where Map has Name=Value.
+interpolate_string(Module:Template, String, Map, _) :-
+    string_codes(Template, Codes),
+    phrase(pieces(Module, Map, Pieces), Codes),
+    atomic_list_concat(Pieces, Atom),
+    atom_string(Atom, String).
+
+pieces(Module, Map, [Piece|Pieces]) -->
+    (   "{", field(Field), "}"
+    ->  { field_text(Field, Module, Map, Piece) }
+    ;   [Code]
+    ->  { char_code(Piece, Code) }
+    ),
+    !,
+    pieces(Module, Map, Pieces).
+pieces(_, _, []) --> [].
+
+field(value(Name)) --> prolog_var_name(Name).
+field(value(Name, Default)) --> prolog_var_name(Name), ",", string(Default).
+field(output(Goal)) --> "@(", string(Goal), ")".
+
+field_text(value(Name), _, Map, Text) :-
+    (   memberchk(Name=Value, Map)
+    ->  format(string(Text), '~w', [Value])
+    ;   existence_error(template_var, Name)
+    ).
+field_text(value(Name, Default), Module, Map, Text) :-
+    string_codes(Fallback, Default),
+    append(Map, [Name=Fallback], Extended),
+    field_text(value(Name), Module, Extended, Text).
+field_text(output(Codes), Module, Map, Text) :-
+    atom_codes(Source, Codes),
+    atom_to_term(Source, Goal, Bindings),
+    maplist(bind_from(Map), Bindings),
+    with_output_to(string(Text), Module:Goal).
+
+bind_from(Map, Binding) :- ignore(memberchk(Binding, Map)).
