@@ -16,7 +16,7 @@ automaton(Sequence, Template, Labels, Nodes, Arcs, Counters, Initials, Finals) :
     end_state(sink, Nodes, Names, End),
     foldl(automaton_step(Machine), Labels, Sequence, Start-Initials, End-Finals).
 
-arc_parts(Counters, arc(From, Label, To), edge(From, Label, To), Counters).
+arc_parts(Counters, arc(From, Label, To), edge(From, Label, To), Counters) :- !.
 arc_parts(_, arc(From, Label, To, Updates), edge(From, Label, To), Updates).
 
 node_name(Nodes, _, Name) :- member(Node, Nodes), arg(1, Node, Name).

@@ -37,10 +37,10 @@ multiplied(A, B, Product) :-
     ).
 
 %!  divided(+Rounding, +A, +Divisor, -Quotient)
-%   Divisor is positive. A finite A over `sup` is 0, and an infinite A stays as it is.
+%   Divisor is positive. An infinite A stays as it is, and `sup` divides like any huge number.
 divided(Rounding, A, Divisor, Quotient) :-
     (   atom(A) -> Quotient = A
-    ;   atom(Divisor) -> Quotient = 0
+    ;   atom(Divisor) -> Huge is abs(A) + 1, rounded(Rounding, A, Huge, Quotient)
     ;   rounded(Rounding, A, Divisor, Quotient)
     ).
 

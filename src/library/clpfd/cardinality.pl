@@ -1,7 +1,4 @@
 % global_cardinality/2,3: how often each key occurs among some variables.
-%
-% The upper and the lower limits are filtered apart, each by a matching, which is as strong as a
-% flow: Quimper et al., "Improved algorithms for the global cardinality constraint".
 
 global_cardinality(Xs, Pairs) :- global_cardinality(Xs, Pairs, []).
 
@@ -59,38 +56,27 @@ can_be(Value, X) :- admits(X, Value).
 
 set_to(Value, X) --> becomes(X, Value).
 
+% Each required occurrence must find a variable of its own. Each variable chooses among the
+% copies of its keys, where a key has as many copies as it may have occurrences.
 cardinalities(Xs, Pairs, _) -->
-    { Numbered =.. [variables|Xs] },
-    upper_limits(Xs, Numbered, Pairs),
-    lower_limits(Xs, Numbered, Pairs).
-
-% Each variable chooses among the copies of its keys. A key has as many as it may occur.
-upper_limits(Xs, Numbered, Pairs) -->
-    { maplist(key_copies(Pairs), Xs, Choices),
+    { findall(Candidates, required_occurrence(Xs, Pairs, Candidates), Required),
+      matching(Required, _, _),
+      maplist(key_copies(Pairs), Xs, Choices),
       matching(Choices, Excluded, _),
-      findall(Number-Key, member(Number-(Key-1), Excluded), Removals) },
+      findall(Number-Key, member(Number-(Key-1), Excluded), Removals),
+      Numbered =.. [variables|Xs] },
     foldl(numbered_without(Numbered), Removals).
 
-key_copies(Pairs, X, Copies) :-
-    findall(Key-Copy,
-            ( member(Key-Count, Pairs), admits(X, Key), bounds(Count, _, Max), between(1, Max, Copy) ),
-            Copies).
-
-% Each required occurrence chooses a variable. One that is always chosen takes no other key.
-lower_limits(Xs, Numbered, Pairs) -->
-    { findall(Key-Numbers, required_occurrence(Xs, Pairs, Key, Numbers), Required),
-      pairs_values(Required, Choices),
-      matching(Choices, Excluded, Taken) },
-    foldl(reserved(Numbered, Required, Excluded), Taken).
-
-required_occurrence(Xs, Pairs, Key, Numbers) :-
+required_occurrence(Xs, Pairs, Candidates) :-
     member(Key-Count, Pairs),
     bounds(Count, Min, _),
-    findall(Number, ( nth1(Number, Xs, X), admits(X, Key) ), Numbers),
+    findall(Number, ( nth1(Number, Xs, X), admits(X, Key) ), Candidates),
     between(1, Min, _).
 
-reserved(Numbered, Required, Excluded, Number) -->
-    { findall(Key, ( nth1(Chooser, Required, Key-_), \+ memberchk(Chooser-Number, Excluded) ), Keys),
-      values_domain(Keys, Domain),
-      arg(Number, Numbered, X) },
-    inside(X, Domain).
+key_copies(Pairs, X, Copies) :- findall(Copy, key_copy(Pairs, X, Copy), Copies).
+
+key_copy(Pairs, X, Key-Copy) :-
+    member(Key-Count, Pairs),
+    admits(X, Key),
+    bounds(Count, _, Max),
+    between(1, Max, Copy).

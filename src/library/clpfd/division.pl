@@ -7,8 +7,8 @@ quotient(Rounding, X, Y, Z, Propagator) -->
         unify(Propagator, Z, Value)
     ;   { nonvar(Y) } -> fixed_divisor(Rounding, X, Y, Z, Propagator)
     ;   { X == Y } -> unify(Propagator, Z, 1)
-    ;   { nonvar(X), nonvar(Z) } -> retire(Propagator), divisors(Rounding, X, Y, Z)
-    ;   quotient_bounds(Rounding, X, Y, Z)
+    ;   { nonvar(X) } -> known_dividend(Rounding, X, Y, Z)
+    ;   unknown_operands(X, Y, Z)
     ).
 
 fixed_divisor(Rounding, X, Y, Z, Propagator) -->
@@ -31,35 +31,60 @@ dividends(Rounding, Divisor, From-To, Low-High) :-
     ( Rounding == to_zero, below(From, 1) -> subtracted(Least, Slack, Low) ; Low = Least ),
     ( Rounding == to_zero, below(To, 0) -> High = Most ; added(Most, Slack, High) ).
 
-% Confines Y to exactly the divisors that take X to Z.
+known_dividend(Rounding, X, Y, Z) -->
+    { bounds(Y, MinY, MaxY),
+      (   below(0, MinY)
+      ->  maplist(divided(Rounding, X), [MinY, MaxY], Ends)
+      ;   Opposite is -X,
+          (   below(MaxY, 0)
+          ->  maplist(negated, [MinY, MaxY], Sizes),
+              maplist(divided(Rounding, Opposite), Sizes, Ends)
+          ;   Ends = [X, Opposite]
+          )
+      ),
+      extremes(Ends, Low, High) },
+    within(Z, Low, High),
+    ( { nonvar(Z) ; X > 0, always_below(0, Z) } -> divisors(Rounding, X, Y, Z) ; [] ).
+
+% Confines Y to the divisors that take X to within the bounds of Z, which are finite.
 divisors(Rounding, X, Y, Z) -->
     { Opposite is -X,
-      positive_divisors(Rounding, X, Z, Positive),
-      positive_divisors(Rounding, Opposite, Z, Mirrored),
+      bounds(Z, Min, Max),
+      positive_divisors(Rounding, X, Min, Max, Positive),
+      positive_divisors(Rounding, Opposite, Min, Max, Mirrored),
       domain_negated(Mirrored, Negative),
       append(Negative, Positive, Divisors) },
     inside(Y, Divisors).
 
-positive_divisors(Rounding, X, Z, Domain) :-
+positive_divisors(Rounding, X, Min, Max, Domain) :-
     (   X >= 0
-    ->  floor_divisors(X, Z, Domain)
-    ;   Rounding == to_zero
-    ->  Dividend is -X, Quotient is -Z, floor_divisors(Dividend, Quotient, Domain)
-    ;   Dividend is -X - 1, Quotient is -Z - 1, floor_divisors(Dividend, Quotient, Domain)
+    ->  floor_divisors(X, Min, Max, Domain)
+    ;   ( Rounding == down -> Shift = 1 ; Shift = 0 ),
+        Dividend is -X - Shift,
+        Low is -Max - Shift,
+        High is -Min - Shift,
+        floor_divisors(Dividend, Low, High, Domain)
     ).
 
-floor_divisors(X, Z, Domain) :-
-    (   Z < 0
+floor_divisors(X, Min, Max, Domain) :-
+    (   Max < 0
     ->  Domain = []
-    ;   Low is X // (Z + 1) + 1,
-        ( Z =:= 0 -> High = sup ; High is X // Z ),
+    ;   Low is X // (Max + 1) + 1,
+        ( Min > 0 -> High is X // Min ; High = sup ),
         interval_domain(Low, High, Domain)
     ).
 
-quotient_bounds(Rounding, X, Y, Z) -->
+unknown_operands(X, Y, Z) -->
     { bounds(X, MinX, MaxX), bounds(Y, MinY, MaxY) },
-    (   { below(0, MinY), \+ below(MinX, 0) }
-    ->  { divided(Rounding, MinX, MaxY, Low), divided(Rounding, MaxX, MinY, High) }
-    ;   { magnitude(MinX, MaxX, High), negated(High, Low) }
-    ),
-    within(Z, Low, High).
+    (   { below(MinY, 1) ; below(MinX, 0) }
+    ->  { magnitude(MinX, MaxX, High), negated(High, Low) },
+        ( { var(Z) } -> within(Z, Low, High) ; [] )
+    ;   { var(Z) }
+    ->  within(Z, 0, MaxX)
+    ;   { Z >= 0,
+          Low is Z * MinY,
+          Next is Z + 1,
+          multiplied(Next, MaxY, Beyond),
+          added(Beyond, -1, High) },
+        within(X, Low, High)
+    ).

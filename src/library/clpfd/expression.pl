@@ -85,8 +85,8 @@ decompose(X * Y, Z) :- !, post(domain, product(X, Y, Z)).
 decompose(X rdiv Y, Z) :- !, post(domain, product(Z, Y, X)).
 decompose(X // Y, Z) :- !, post(domain, quotient(to_zero, X, Y, Z)).
 decompose(X div Y, Z) :- !, post(domain, quotient(down, X, Y, Z)).
-decompose(X mod Y, Z) :- !, post(domain, modulo(X, Y, Z)).
-decompose(X rem Y, Z) :- !, post(domain, remainder(X, Y, Z)).
+decompose(X mod Y, Z) :- !, post(domain, remainder(mod, X, Y, Z)).
+decompose(X rem Y, Z) :- !, post(domain, remainder(rem, X, Y, Z)).
 decompose(X ^ Y, Z) :- !, post(domain, power(X, Y, Z)).
 decompose(abs(X), Z) :- !,
     at_least(Z, 0),

@@ -2,6 +2,7 @@
 
 X in_set Set :-
     must_be_fd(X),
+    must_be(nonvar, Set),
     is_fdset(Set),
     domain_range(Set, Range),
     constrain(X in Range).

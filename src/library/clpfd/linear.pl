@@ -46,31 +46,51 @@ collected([X-C|Summands], Terms) :-
         collected(Summands, Later)
     ).
 
-linear_equal(Terms, Constant) :-
-    (   small_equation(Terms, Constant, Event, Rule)
-    ->  post(Event, Rule)
-    ;   divisible(Terms, Constant),
-        post(bounds, linear_eq(Terms, Constant))
-    ).
+linear_equal(Terms0, Constant0) :-
+    lowest_terms(Terms0, Constant0, Terms, Constant),
+    convlist(multiple_of_others(Terms, Constant), Terms, Multiples),
+    post(bounds, linear_eq(Terms, Constant)),
+    maplist(post(domain), Multiples).
 
-% The equations that have a propagator of their own, which also carries holes across.
-small_equation([X-A, Y-B], Constant, bounds, Rule) :- unit_pair(A, B, X, Y, Constant, Rule), !.
+% An equation that is an addition, whose propagator also carries holes across.
+as_addition([X-A, Y-B], Constant, Addition) :- unit_pair(A, B, X, Y, Constant, Addition).
+as_addition([X-A, Y-B, Z-C], Constant, Addition) :-
+    abs(A) =:= 1,
+    unit_triple(A, B, C, X, Y, Z, Addition),
+    Constant =:= 0.
+
+unit_triple(A, A, C, X, Y, Z, addition(X, Y, Z)) :- C =:= -A.
+unit_triple(A, B, A, X, Y, Z, addition(X, Z, Y)) :- B =:= -A.
+unit_triple(A, B, B, X, Y, Z, addition(Y, Z, X)) :- B =:= -A.
 
 unit_pair(1, 1, X, Y, Constant, addition(X, Y, Constant)).
 unit_pair(1, -1, X, Y, Constant, addition(Constant, Y, X)).
 unit_pair(-1, 1, X, Y, Constant, addition(Constant, X, Y)).
 unit_pair(-1, -1, X, Y, Constant, addition(X, Y, Sum)) :- Sum is -Constant.
 
-% Whether the greatest common divisor of the coefficients divides Constant.
-divisible(Terms, Constant) :-
-    pairs_values(Terms, Cs),
-    (   ( Cs = [] ; Cs = [_] ; member(C, Cs), abs(C) =:= 1 )
-    ->  true
-    ;   foldl(common_divisor, Cs, 0, Divisor),
-        Constant mod Divisor =:= 0
+% Divides an equation by the common divisor of its coefficients. Fails if the constant lacks it.
+lowest_terms(Terms0, Constant0, Terms, Constant) :-
+    (   Terms0 = [_, _|_],
+        common_divisor(Terms0, _, 0, Divisor)
+    ->  computed(Constant0 rdiv Divisor, Constant),
+        maplist(divided_term(Divisor), Terms0, Terms)
+    ;   Terms = Terms0,
+        Constant = Constant0
     ).
 
-common_divisor(A, B, Divisor) :- Divisor is gcd(A, B).
+divided_term(Divisor, X-C0, X-C) :- C is C0 // Divisor.
+
+% Of the coefficients of all variables but Except. Fails as soon as it is 1.
+common_divisor([], _, Divisor, Divisor) :- Divisor > 1.
+common_divisor([X-C|Terms], Except, Divisor0, Divisor) :-
+    ( X == Except -> Divisor1 = Divisor0 ; Divisor1 is gcd(Divisor0, C) ),
+    Divisor1 =\= 1,
+    common_divisor(Terms, Except, Divisor1, Divisor).
+
+% In a sum that is zero, a divisor of all the other coefficients divides a term's variable.
+multiple_of_others(Terms, Constant, X-_, product(Divisor, _, X)) :-
+    common_divisor(Terms, X, 0, Divisor),
+    Constant =:= 0.
 
 linear_at_most([X-1], Constant) :- !, not_below(Constant, X).
 linear_at_most([X-(-1)], Constant) :- !, Low is -Constant, not_below(X, Low).
@@ -101,7 +121,7 @@ linear_ne(Terms0, Constant0, Propagator) -->
     ;   { Terms = [X-C] }
     ->  retire(Propagator),
         ( { Constant mod C =:= 0 } -> { Value is Constant // C }, without(X, Value) ; [] )
-    ;   { Terms = [X-A, Y-B], unit_pair(A, B, X, Y, Constant, addition(P, Q, Sum)) }
+    ;   { as_addition(Terms, Constant, addition(P, Q, Sum)) }
     ->  replace(Propagator, value, addition_ne(P, Q, Sum))
     ;   []
     ).
@@ -113,10 +133,11 @@ linear_eq(Terms0, Constant0, Propagator) -->
     ;   { Terms = [X-C] }
     ->  { Constant mod C =:= 0, Value is Constant // C },
         unify(Propagator, X, Value)
-    ;   { small_equation(Terms, Constant, Event, Rule) }
-    ->  replace(Propagator, Event, Rule)
+    ;   { as_addition(Terms, Constant, Addition) }
+    ->  replace(Propagator, bounds, Addition)
     ;   { term_ranges(Terms, Ranges, total(0, 0), Least, total(0, 0), Most) },
-        fit_terms(Ranges, Least, Most, Constant)
+        { Least = total(_, 0), Most = total(_, 0) -> Rounding = inward ; Rounding = to_zero },
+        fit_terms(Ranges, Rounding, Least, Most, Constant)
     ).
 
 linear_le(Terms0, Constant0, Propagator) -->
@@ -124,7 +145,8 @@ linear_le(Terms0, Constant0, Propagator) -->
     (   { Terms == [] }
     ->  retire(Propagator), { Constant >= 0 }
     ;   { term_ranges(Terms, Ranges, total(0, 0), Least, total(0, 0), _) },
-        fit_terms(Ranges, Least, unlimited, Constant)
+        { Least = total(_, 0) -> Rounding = inward ; Rounding = to_zero },
+        fit_terms(Ranges, Rounding, Least, unlimited, Constant)
     ).
 
 % The range of each term, and the sums of their lower and of their upper ends. Such a sum is
@@ -153,24 +175,29 @@ leftover(Total, Own, Constant, Infinity, Leftover) :-
     ;   Leftover = Infinity
     ).
 
-fit_terms([], _, _, _) --> [].
-fit_terms([range(X, C, OwnLow, OwnHigh)|Ranges], Least, Most, Constant) -->
+fit_terms([], _, _, _, _) --> [].
+fit_terms([range(X, C, OwnLow, OwnHigh)|Ranges], Rounding, Least, Most, Constant) -->
     { leftover(Most, OwnHigh, Constant, inf, Low),
       leftover(Least, OwnLow, Constant, sup, High) },
     (   { below(OwnLow, Low) ; below(High, OwnHigh) }
-    ->  { factor_interval(C, Low-High, Min-Max) },
+    ->  { factor_interval(Rounding, C, Low-High, Min-Max) },
         within(X, Min, Max)
     ;   []
     ),
-    fit_terms(Ranges, Least, Most, Constant).
+    fit_terms(Ranges, Rounding, Least, Most, Constant).
 
-% The integers whose multiple by C is in Low..High.
-factor_interval(C, Low-High, Min-Max) :-
+end_roundings(inward, up, down).
+end_roundings(to_zero, to_zero, to_zero).
+
+% The integers whose multiple by C is in Low..High. Rounding `to_zero` may leave one too many, as
+% SWI-Prolog does while a sum is unbounded.
+factor_interval(Rounding, C, Low-High, Min-Max) :-
     (   C > 0
-    ->  divided(up, Low, C, Min),
-        divided(down, High, C, Max)
+    ->  end_roundings(Rounding, ForLow, ForHigh),
+        divided(ForLow, Low, C, Min),
+        divided(ForHigh, High, C, Max)
     ;   Opposite is -C,
         negated(High, NegatedHigh),
         negated(Low, NegatedLow),
-        factor_interval(Opposite, NegatedHigh-NegatedLow, Min-Max)
+        factor_interval(Rounding, Opposite, NegatedHigh-NegatedLow, Min-Max)
     ).

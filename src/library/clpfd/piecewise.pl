@@ -24,14 +24,14 @@ extremum(Kind, X, Y, Z, Propagator) -->
         ;   []
         )
     ;   { bounds(X, MinX, MaxX), bounds(Y, MinY, MaxY) },
-        (   { below(MaxX, MinY) }
-        ->  { chosen(Kind, X, Y, Chosen) }, unify(Propagator, Z, Chosen)
-        ;   { below(MaxY, MinX) }
-        ->  { chosen(Kind, Y, X, Chosen) }, unify(Propagator, Z, Chosen)
+        (   { always_wins(Kind, X, Y) }
+        ->  unify(Propagator, Z, X)
+        ;   { ( nonvar(X) ; nonvar(Y) ), always_wins(Kind, Y, X) }
+        ->  unify(Propagator, Z, Y)
         ;   { least(MinX, MinY, Low), greatest(MaxX, MaxY, High) },
             within(Z, Low, High)
         )
     ).
 
-chosen(min, Smaller, _, Smaller).
-chosen(max, _, Larger, Larger).
+always_wins(min, X, Y) :- always_below(X, Y).
+always_wins(max, X, Y) :- always_below(Y, X).

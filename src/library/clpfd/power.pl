@@ -13,10 +13,19 @@ power(X, Y, Z, Propagator) -->
     ;   { X == 0 } -> retire(Propagator), { impose(Z in 0..1), reify(Y #= 0, Z) }
     ;   { Y == 1 } -> unify(Propagator, Z, X)
     ;   { nonvar(X) } -> exponential(X, Y, Z, Propagator)
-    ;   { nonvar(Y) } -> ( { Y > 0 } -> fixed_power(X, Y, Z) ; [] )
+    ;   { nonvar(Y) } -> ( { Y > 0 } -> fixed_power(X, Y, Z) ; { var(Z) -> true ; abs(Z) =< 1 } )
+    ;   { nonvar(Z) } -> known_result(X, Y, Z)
     ;   { bounds(X, MinX, _), bounds(Y, MinY, _), below(0, MinX), below(0, MinY) }
     ->  { Low is MinX ^ MinY },
         within(Z, Low, sup)
+    ;   []
+    ).
+
+known_result(X, Y, Z) -->
+    (   { bounds(X, Min, _), below(1, Min), Min =< Z }
+    ->  { logarithm(2, Z, High) },
+        within(X, inf, Z),
+        within(Y, 1, High)
     ;   []
     ).
 
@@ -29,15 +38,21 @@ exponential(Base, Y, Z, Propagator) -->
             unify(Propagator, Y, Exponent)
         ;   []
         )
-    ;   { Base > 0, bounds(Y, MinY, MaxY), \+ below(MinY, 0) }
-    ->  { Low is Base ^ MinY,
-          ( integer(MaxY) -> High is Base ^ MaxY ; High = sup ) },
-        within(Z, Low, High),
-        (   { bounds(Z, MinZ, MaxZ), integer(MaxZ) }
-        ->  { logarithm(Base, MinZ, From), logarithm(Base, MaxZ, To) },
-            within(Y, From, To)
+    ;   { Base > 0 }
+    ->  exponent_bounds(Base, Y, Z),
+        (   { bounds(Y, Min, Max), \+ below(Min, 0) }
+        ->  { Low is Base ^ Min,
+              ( integer(Max) -> High is Base ^ Max ; High = sup ) },
+            within(Z, Low, High)
         ;   []
         )
+    ;   []
+    ).
+
+exponent_bounds(Base, Y, Z) -->
+    (   { bounds(Z, _, Max), integer(Max), Max > 0 }
+    ->  { logarithm(Base, Max, High) },
+        within(Y, inf, High)
     ;   []
     ).
 
@@ -46,15 +61,19 @@ fixed_power(X, Exponent, Z) -->
     (   { Exponent mod 2 =:= 1 }
     ->  { raised(MinX, Exponent, Low), raised(MaxX, Exponent, High) },
         within(Z, Low, High),
-        { root_bounds(Z, Exponent, From, To) },
-        within(X, From, To)
+        (   { var(Z), bounds(Z, MinZ, MaxZ), ( below(MinZ, 0) ; MaxZ == sup, below(MinX, 0) ) }
+        ->  []
+        ;   { root_bounds(Z, Exponent, From, To) },
+            within(X, From, To)
+        )
     ;   even_power(X, MinX, MaxX, Exponent, Z)
     ),
     ( { admits(X, 0) } -> [] ; without(Z, 0) ),
     ( { admits(Z, 0) } -> [] ; without(X, 0) ).
 
 even_power(X, MinX, MaxX, Exponent, Z) -->
-    { greatest(MinX, 0, Nearest),
+    { negated(MaxX, Mirror),
+      extremes([0, MinX, Mirror], _, Nearest),
       magnitude(MinX, MaxX, Furthest),
       raised(Nearest, Exponent, Low),
       raised(Furthest, Exponent, High) },

@@ -4,12 +4,20 @@ product(X, Y, Z, Propagator) -->
     (   { nonvar(X) } -> scaling(X, Y, Z, Propagator)
     ;   { nonvar(Y) } -> scaling(Y, X, Z, Propagator)
     ;   { X == Y } -> replace(Propagator, domain, power(X, 2, Z))
+    ;   { Z == 0, \+ admits(X, 0) } -> unify(Propagator, Y, 0)
+    ;   { Z == 0, \+ admits(Y, 0) } -> unify(Propagator, X, 0)
     ;   factor_bounds(X, Y, Z),
         factor_bounds(Y, X, Z),
         { bounds(X, MinX, MaxX), bounds(Y, MinY, MaxY),
           interval_product(MinX-MaxX, MinY-MaxY, Low-High) },
         within(Z, Low, High),
-        ( { admits(Z, 0) } -> [] ; without(X, 0), without(Y, 0) )
+        ( { admits(Z, 0) } -> [] ; nonzero_factors(X, Y, Z) )
+    ).
+
+nonzero_factors(X, Y, Z) -->
+    (   { X == Z } -> becomes(Y, 1)
+    ;   { Y == Z } -> becomes(X, 1)
+    ;   without(X, 0), without(Y, 0)
     ).
 
 scaling(Factor, Y, Z, Propagator) -->
@@ -37,7 +45,7 @@ multiples(Factor, Low0-High0, Low-High) :-
     multiplied(Factor, High0, High).
 
 factors(Factor, Interval, Low-High) :-
-    factor_interval(Factor, Interval, Low-High),
+    factor_interval(inward, Factor, Interval, Low-High),
     \+ below(High, Low).
 
 interval_product(A-B, C-D, Low-High) :-

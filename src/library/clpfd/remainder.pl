@@ -1,53 +1,67 @@
-% The propagators for X mod Y #= Z and X rem Y #= Z.
+% The propagator for X mod Y #= Z and X rem Y #= Z. Kind is `mod` or `rem`.
 % Zero has already been taken out of the divisor's domain.
 
-modulo(X, Y, Z, Propagator) -->
-    (   { nonvar(X), nonvar(Y) } -> evaluated(Propagator, X mod Y, Z)
-    ;   { X == Y ; X == 0 } -> unify(Propagator, Z, 0)
-    ;   { Y \== Z },
-        (   { nonvar(Y), nonvar(Z) }
-        ->  { Z mod Y =:= Z },
-            congruent_bounds(X, Y, Z)
-        ;   modulo_bounds(X, Y, Z, Propagator),
-            modulus_bounds(Y, Z)
+remainder(Kind, X, Y, Z, Propagator) -->
+    (   { var(X), X == Y }
+    ->  unify(Propagator, Z, 0)
+    ;   { var(Y) }
+    ->  ( { Kind == rem } -> unknown_divisor(X, Y, Z) ; [] )
+    ;   { nonvar(X) }
+    ->  { residue(Kind, X, Y, Value) },
+        unify(Propagator, Z, Value)
+    ;   { abs(Y) =:= 1 }
+    ->  unify(Propagator, Z, 0)
+    ;   { nonvar(Z) }
+    ->  ( { Y > 0 } -> congruent_bounds(X, Y, Z) ; trimmed_dividend(Kind, X, Y, Z) )
+    ;   { residue_bounds(Kind, Y, Low, High),
+          bounds(X, Min, Max) },
+        (   { Y < 0 ; below(Min, Low) ; below(High, Max) }
+        ->  within(Z, Low, High),
+            ( { Kind == rem, Y > 0 } -> towards_zero(X, Z) ; [] ),
+            trimmed_dividend(Kind, X, Y, Z)
+        ;   unify(Propagator, Z, X)
         )
     ).
+
+residue(mod, X, Y, Residue) :- Residue is X mod Y.
+residue(rem, X, Y, Residue) :- Residue is X rem Y.
+
+residue_bounds(mod, Y, Low, High) :- ( Y > 0 -> Low = 0, High is Y - 1 ; Low is Y + 1, High = 0 ).
+residue_bounds(rem, Y, Low, High) :- High is abs(Y) - 1, Low is -High.
 
 % Moves each finite bound of X inwards, to the nearest value that is Z modulo Y.
 congruent_bounds(X, Y, Z) -->
     { bounds(X, Min, Max),
-      ( integer(Min) -> Low is Min + (Z - Min) mod abs(Y) ; Low = Min ),
-      ( integer(Max) -> High is Max - (Max - Z) mod abs(Y) ; High = Max ) },
+      ( integer(Min) -> Low is Min + (Z - Min) mod Y ; Low = Min ),
+      ( integer(Max) -> High is Max - (Max - Z) mod Y ; High = Max ) },
     within(X, Low, High).
 
-modulo_bounds(X, Y, Z, Propagator) -->
-    { bounds(X, MinX, MaxX), bounds(Y, MinY, MaxY) },
-    (   { nonvar(Z) }
-    ->  []
-    ;   { \+ below(MinX, 0), below(MaxX, MinY) ; \+ below(0, MaxX), below(MaxY, MinX) }
-    ->  unify(Propagator, Z, X)
-    ;   { added(MinY, 1, AboveMin), least(AboveMin, 0, Low),
-          added(MaxY, -1, BelowMax), greatest(BelowMax, 0, High) },
-        within(Z, Low, High),
-        ( { \+ below(MinX, 0) } -> within(Z, inf, MaxX) ; [] ),
-        ( { \+ below(0, MaxX) } -> within(Z, MinX, sup) ; [] )
-    ).
+% Drops each bound of X whose residue is beyond those of Z, which wakes the propagator again.
+trimmed_dividend(Kind, X, Y, Z) -->
+    { bounds(X, Min, Max) },
+    foldl(without_misfit(Kind, X, Y, Z), [Min, Max]).
 
-modulus_bounds(Y, Z) -->
-    { bounds(Z, Min, Max) },
-    (   { below(0, Min) } -> { Low is Min + 1 }, within(Y, Low, sup)
-    ;   { below(Max, 0) } -> { High is Max - 1 }, within(Y, inf, High)
+without_misfit(Kind, X, Y, Z, Bound) -->
+    (   { integer(Bound),
+          residue(Kind, Bound, Y, Residue),
+          ( always_below(Residue, Z) ; always_below(Z, Residue) ) }
+    ->  without(X, Bound)
     ;   []
     ).
 
-remainder(X, Y, Z, Propagator) -->
-    (   { nonvar(X), nonvar(Y) } -> evaluated(Propagator, X rem Y, Z)
-    ;   { X == Y } -> unify(Propagator, Z, 0)
-    ;   { bounds(X, MinX, MaxX), bounds(Y, MinY, MaxY),
-          magnitude(MinY, MaxY, Size),
-          added(Size, -1, Most),
-          negated(Most, Least),
-          ( below(MinX, 0) -> Low = Least ; Low = 0 ),
-          ( below(0, MaxX) -> High = Most ; High = 0 ) },
+unknown_divisor(X, Y, Z) -->
+    { bounds(Y, MinY, MaxY) },
+    (   { nonvar(X) }
+    ->  { High is abs(X), ( X >= 0, below(0, MinY) -> Low = 0 ; Low is -High ) },
         within(Z, Low, High)
+    ;   { var(Z) }
+    ->  { magnitude(MinY, MaxY, Size), added(Size, -1, High), negated(High, Low) },
+        within(Z, Low, High),
+        towards_zero(X, Z)
+    ;   []
     ).
+
+% Z lies between X and zero.
+towards_zero(X, Z) -->
+    { bounds(X, Min, Max), extremes([0, Min, Max], Low, High) },
+    within(Z, Low, High).

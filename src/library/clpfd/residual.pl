@@ -31,8 +31,8 @@ rule_goal(product(X, Y, Z), X * Y #= Z).
 rule_goal(power(X, Y, Z), X ^ Y #= Z).
 rule_goal(quotient(to_zero, X, Y, Z), X // Y #= Z).
 rule_goal(quotient(down, X, Y, Z), X div Y #= Z).
-rule_goal(modulo(X, Y, Z), X mod Y #= Z).
-rule_goal(remainder(X, Y, Z), X rem Y #= Z).
+rule_goal(remainder(mod, X, Y, Z), X mod Y #= Z).
+rule_goal(remainder(rem, X, Y, Z), X rem Y #= Z).
 rule_goal(absolute(X, Z), abs(X) #= Z).
 rule_goal(extremum(Kind, X, Y, Z), Operation #= Z) :- Operation =.. [Kind, X, Y].
 rule_goal(bitwise(Operation, Z), Operation #= Z).

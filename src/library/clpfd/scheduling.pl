@@ -24,12 +24,14 @@ no_overlap(X, DurationX, Y, DurationY, Propagator) -->
         clear_of(Y, DurationY, X, DurationX)
     ).
 
-% X cannot start where it would overlap Y wherever Y starts.
+% If X cannot end before Y starts then it starts after Y ends, and the other way round.
 clear_of(X, DurationX, Y, DurationY) -->
     (   { bounds(Y, Earliest, Latest), integer(Earliest), integer(Latest) }
     ->  { Low is Latest - DurationX + 1,
-          High is Earliest + DurationY - 1 },
-        outside(X, Low, High)
+          High is Earliest + DurationY - 1,
+          bounds(X, Min, Max) },
+        ( { integer(Min), Min >= Low } -> { After is High + 1 }, within(X, After, sup) ; [] ),
+        ( { integer(Max), Max =< High } -> { Before is Low - 1 }, within(X, inf, Before) ; [] )
     ;   []
     ).
 

@@ -74,10 +74,10 @@ applied(Operators, Xs, Constraint) -->
     one_of([Z #= Expression, Expression #= Z, Z #= Expression, Expression #> Z, Expression #\= Z],
            Constraint).
 
-by_constant(Names, Xs, Z #= Expression) -->
+by_constant(Names, Constants, Xs, Z #= Expression) -->
     one_of(Names, Name),
     one_of(Xs, X),
-    one_of([2, 2, 3, 4, 5, 1, -2, -3], Constant),
+    one_of(Constants, Constant),
     operand(Xs, Z),
     { Expression =.. [Name, X, Constant] }.
 
@@ -99,3 +99,21 @@ connected(Parts, Formula) -->
 formula(Xs, Formula) -->
     connected(any_of([atomic_formula(Xs), atomic_formula(Xs), one_of(Xs), connected(atomic_formula(Xs))]),
               Formula).
+
+% Random options for labeling/2.
+strategy(Xs, Selections, Options) -->
+    one_of(Selections, Selection),
+    one_of([up, down], Order),
+    one_of([step, enum, bisect], Branching),
+    list_of(2, 2, linear(Xs), [A, B]),
+    one_of([[], [], [min(A)], [max(A)], [max(A), min(B)]], Objectives),
+    { Options = [Selection, Order, Branching|Objectives] }.
+
+ordered_search(Selections, Constraints, first_solutions(Goals, Options, Xs, _)) -->
+    { Xs = [_, _, _] },
+    scenario(finite_range, Constraints, 2, Xs, Goals),
+    strategy(Xs, Selections, Options).
+
+first_solutions(Goals, Options, Xs, Xs) :-
+    maplist(call, Goals),
+    labeling(Options, Xs).

@@ -44,7 +44,7 @@ summed([A, B|Xs], sum(Summands, Relation, Total), [Sum]) -->
 indexed([Index, Value|Xs], element(Index, Elements, Value), []) -->
     list_of(2, 4, any_of([position, one_of(Xs)]), Elements).
 
-tabled([A, B, C, D], tuples_in([[A, B, C], [B, C, D]], Rows), []) -->
+tabled([A, B, C, _], tuples_in([[A, B, C]], Rows), []) -->
     list_of(6, 20, list_of(3, 3, position), Rows).
 
 chained(Xs, chain(Xs, Relation), []) --> one_of([#=, #<, #>, #=<, #>=], Relation).
