@@ -230,9 +230,9 @@ opposite(>, <).
 rebalance(same, _, Tree, Tree, same).
 rebalance(deeper, Side, Tree, Result, Change) :-
     tilt(Side, Tree, Result),
-    (   Result = t(_, _, -, _, _)
-    ->  Change = same
-    ;   Change = deeper
+    (   Tree = t(_, _, -, _, _)
+    ->  Change = deeper
+    ;   Change = same
     ).
 rebalance(shallower, Side, Tree, Result, Change) :-
     opposite(Side, Other),

@@ -25,7 +25,7 @@ is_upper(Code) :- code_type(Code, upper).
 is_white(Code) :- code_type(Code, white).
 is_print(Code) :- code_type(Code, graph).
 is_endfile(Code) :- code_type(Code, end_of_file).
-is_endline(Code) :- member(Code, `\n\v\f\r`).
+is_endline(Code) :- is_of_type(between(0'\n, 0'\r), Code).
 is_newpage(0'\f).
 
 is_digit(Code, Base, Weight) :-

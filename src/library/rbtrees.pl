@@ -31,6 +31,14 @@ inner(Node, Colour, Entry, Left, Right) :-
     \+ is_nil(Node),
     node(Node, Colour, Entry, Left, Right).
 
+% Raises what SWI-Prolog raises for a malformed node, which names one of its own helpers as Call.
+must_be_node(Node, Call) :-
+    (   nonvar(Node),
+        node(Node, _, _, _, _)
+    ->  true
+    ;   existence_error(matching_rule, rbtrees:Call)
+    ).
+
 opposite(<, >).
 opposite(>, <).
 
@@ -84,7 +92,22 @@ build(Count, BlackLevels, Nil, Pairs, Rest, Node) :-
     ( BlackLevels > 0 -> Colour = black ; Colour = red ),
     node(<, Node, Colour, Entry, Left, Right).
 
-rb_visit(t(_, Root), Pairs) => entries(Root, Pairs, []).
+rb_visit(t(_, Root), Pairs) => listed(Root, visit, Pairs, []).
+
+rb_keys(t(_, Root), Keys) => listed(Root, keys, Keys, []).
+
+listed(Node, What, Items, Tail) :-
+    Call =.. [What, Node, Tail, Items],
+    must_be_node(Node, Call),
+    (   inner(Node, _, Entry, Left, Right)
+    ->  item(What, Entry, Item),
+        listed(Left, What, Items, [Item|Later]),
+        listed(Right, What, Later, Tail)
+    ;   Items = Tail
+    ).
+
+item(visit, Entry, Entry).
+item(keys, Key-_, Key).
 
 entries(Node, Pairs, Tail) :- is_nil(Node), !, Pairs = Tail.
 entries(Node, Pairs, Tail) :-
@@ -92,13 +115,11 @@ entries(Node, Pairs, Tail) :-
     entries(Left, Pairs, [Entry|Later]),
     entries(Right, Later, Tail).
 
-rb_keys(t(_, Root), Keys) =>
-    entries(Root, Pairs, []),
-    pairs_keys(Pairs, Keys).
-
 rb_size(t(_, Root), Size) =>
-    entries(Root, Pairs, []),
-    length(Pairs, Size).
+    (   entries(Root, Pairs, [])
+    ->  length(Pairs, Size)
+    ;   throw(error(determinism_error(rbtrees:size/3, det, fail, property), _))
+    ).
 
 rb_in(Key, Value, t(_, Root)) =>
     entries(Root, Pairs, []),
@@ -108,18 +129,22 @@ rb_fold(Goal, t(_, Root), Start, End) =>
     entries(Root, Pairs, []),
     foldl(Goal, Pairs, Start, End).
 
-rb_map(t(_, Root), Goal) => map(Root, holds(Goal), _).
+rb_map(t(_, Root), Goal) =>
+    must_be_node(Root, map(Root, Goal)),
+    map(Root, holds(Goal), _).
 
 holds(Goal, _-Value, _) :- call(Goal, Value).
 
 rb_map(t(Nil, Root), Goal, Mapped) =>
     Mapped = t(Nil, NewRoot),
+    must_be_node(Root, map(Root, Goal, NewRoot, Nil)),
     map(Root, new_value(Goal), NewRoot).
 
 new_value(Goal, _-Value, New) :- call(Goal, Value, New).
 
 rb_clone(t(Nil, Root), Clone, Pairs) =>
     Clone = t(Nil, NewRoot),
+    must_be_node(Root, clone(Root, Nil, NewRoot, Pairs, [])),
     map(Root, fresh_value, NewRoot),
     entries(NewRoot, Pairs, []).
 
@@ -135,18 +160,31 @@ map(Node, Goal, Mapped) :-
 
 % Looking up
 
-rb_lookup(Key, Value, t(_, Root)) => update(Root, Key, exchange(Value, _), _).
+rb_lookup(Key, Value, t(_, Root)) => lookup(Root, Key, Value).
+
+lookup(Node, Key, Value) :-
+    arg(1, Node, Left),
+    Left \== '',
+    arg(2, Node, Here),
+    compare(Order, Key, Here),
+    lookup_step(Order, Node, Key, Value).
+
+lookup_step(<, Node, Key, Value) :- arg(1, Node, Left), lookup(Left, Key, Value).
+lookup_step(=, Node, _, Value) :- arg(3, Node, Value).
+lookup_step(>, Node, Key, Value) :- arg(4, Node, Right), lookup(Right, Key, Value).
 
 rb_min(t(_, Root), Key, Value) => outermost(<, Root, Key-Value).
 
 rb_max(t(_, Root), Key, Value) => outermost(>, Root, Key-Value).
 
-outermost(Side, Node, Entry) :-
+outermost(Side, Node, Key-Value) :-
+    ( Side == (<) -> Call = min(Node, Key, Value) ; Call = max(Node, Key, Value) ),
+    must_be_node(Node, Call),
     \+ is_nil(Node),
     node(Side, Node, _, Here, Near, _),
     (   is_nil(Near)
-    ->  Entry = Here
-    ;   outermost(Side, Near, Entry)
+    ->  Key-Value = Here
+    ;   outermost(Side, Near, Key-Value)
     ).
 
 rb_next(t(_, Root), Key, Next, Value) => neighbour(>, Root, Key, none, Next-Value).
@@ -155,6 +193,7 @@ rb_previous(t(_, Root), Key, Previous, Value) => neighbour(<, Root, Key, none, P
 
 % The entry on Side of Key, which must be present. Ancestor is the nearest one above on that side.
 neighbour(Side, Node, Key, Ancestor, Entry) :-
+    must_be(compound, Node),
     \+ is_nil(Node),
     node(Side, Node, _, Here-Value, Near, Far),
     compare(Order, Key, Here),
@@ -204,20 +243,25 @@ rb_insert(t(Nil, Root), Key, Value, Tree) => insert_root(Nil, Root, Key-Value, r
 rb_insert_new(t(Nil, Root), Key, Value, Tree) => insert_root(Nil, Root, Key-Value, refuse, Tree).
 
 insert_root(Nil, Root, Entry, IfPresent, t(Nil, NewRoot)) :-
-    insert(Root, Entry, IfPresent, Grown),
+    insert(Root, Entry, IfPresent, Nil, Grown),
     blackened(Grown, NewRoot).
 
-insert(Node, Key-Value, _, red(Node, Key, Value, Node)) :- is_nil(Node), !.
-insert(Node, Key-Value, IfPresent, Grown) :-
+insert(Node, Key-Value, _, Nil, red(Nil, Key, Value, Nil)) :- is_nil(Node), !.
+insert(Node, Key-Value, IfPresent, Nil, Grown) :-
+    insertion_call(IfPresent, Node, Key, Value, Nil, Call),
+    must_be_node(Node, Call),
     node(Node, Colour, Here-_, Left, Right),
     compare(Order, Key, Here),
     (   Order == (=)
     ->  IfPresent == replace,
         node(<, Grown, Colour, Here-Value, Left, Right)
     ;   node(Order, Node, Colour, Entry, Near, Far),
-        insert(Near, Key-Value, IfPresent, NewNear),
+        insert(Near, Key-Value, IfPresent, Nil, NewNear),
         repair_red(Order, Colour, Entry, NewNear, Far, Grown)
     ).
+
+insertion_call(replace, Node, Key, Value, Nil, insert2(Node, Key, Value, Nil, _, _)).
+insertion_call(refuse, Node, Key, Value, Nil, insert_new_(Node, Key, Value, Nil, _, _)).
 
 % Rebuilds a node whose child on Side may be red with a red child.
 repair_red(Side, black, Top, Near, Far, Node) :-
@@ -262,6 +306,7 @@ rb_del_max(t(Nil, Root), Key, Value, Tree) =>
     Tree = t(Nil, NewRoot).
 
 delete(Node, Key, Value, Shrunk, Change) :-
+    must_be_node(Node, delete(Node, Key, Value, _, _)),
     inner(Node, Colour, Here-Found, Left, Right),
     compare(Order, Key, Here),
     (   Order == (=)

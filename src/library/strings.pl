@@ -90,40 +90,32 @@ without_margin(Common, Margin-Content, Line) :-
     append(Kept, Content, Codes),
     string_codes(Line, Codes).
 
-% Replaces each {Name}, {Name,Default} and {@(Goal)}, where Map has Name=Value.
-interpolate_string(Module:Template, String, Map, _) :-
+% Replaces each {Name} and {Name,Default}, where Map has Name=Value.
+interpolate_string(_:Template, String, Map, _) :-
     string_codes(Template, Codes),
-    phrase(pieces(Module, Map, Pieces), Codes),
+    phrase(pieces(Map, Pieces), Codes),
     atomic_list_concat(Pieces, Atom),
     atom_string(Atom, String).
 
-pieces(Module, Map, [Piece|Pieces]) -->
+pieces(Map, [Piece|Pieces]) -->
     (   "{", field(Field), "}"
-    ->  { field_text(Field, Module, Map, Piece) }
+    ->  { field_text(Field, Map, Piece) }
     ;   [Code]
     ->  { char_code(Piece, Code) }
     ),
     !,
-    pieces(Module, Map, Pieces).
-pieces(_, _, []) --> [].
+    pieces(Map, Pieces).
+pieces(_, []) --> [].
 
 field(value(Name)) --> prolog_var_name(Name).
 field(value(Name, Default)) --> prolog_var_name(Name), ",", string(Default).
-field(output(Goal)) --> "@(", string(Goal), ")".
 
-field_text(value(Name), _, Map, Text) :-
+field_text(value(Name), Map, Text) :-
     (   memberchk(Name=Value, Map)
     ->  format(string(Text), '~w', [Value])
     ;   existence_error(template_var, Name)
     ).
-field_text(value(Name, Default), Module, Map, Text) :-
+field_text(value(Name, Default), Map, Text) :-
     string_codes(Fallback, Default),
     append(Map, [Name=Fallback], Extended),
-    field_text(value(Name), Module, Extended, Text).
-field_text(output(Codes), Module, Map, Text) :-
-    atom_codes(Source, Codes),
-    atom_to_term(Source, Goal, Bindings),
-    maplist(bind_from(Map), Bindings),
-    with_output_to(string(Text), Module:Goal).
-
-bind_from(Map, Binding) :- ignore(memberchk(Binding, Map)).
+    field_text(value(Name), Extended, Text).

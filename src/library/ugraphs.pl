@@ -73,25 +73,20 @@ del_vertices(Graph, Vertices, Result) :-
     ;   without_vertices(Graph, Doomed, Doomed, Result)
     ).
 
+% As in SWI-Prolog, passing over a pending vertex that the graph lacks also keeps the current one.
 without_vertices([], _, _, []).
 without_vertices([Vertex-Neighbours|Graph], Pending, Doomed, Result) :-
-    skip_below(Pending, Vertex, Order, Later),
+    (   Pending = [Next|Others]
+    ->  compare(Order, Vertex, Next)
+    ;   Order = (<)
+    ),
+    ( Order == (<) -> Later = Pending ; Later = Others ),
     (   Order == (=)
     ->  Result = Rest
     ;   ord_subtract(Neighbours, Doomed, Kept),
         Result = [Vertex-Kept|Rest]
     ),
     without_vertices(Graph, Later, Doomed, Rest).
-
-% Drops the vertices up to Vertex. Order is `=` if it was among them.
-skip_below([], _, >, []).
-skip_below([Next|Pending], Vertex, Order, Later) :-
-    compare(Found, Next, Vertex),
-    (   Found == (<)
-    ->  skip_below(Pending, Vertex, Order, Later)
-    ;   Order = Found,
-        ( Found == (=) -> Later = Pending ; Later = [Next|Pending] )
-    ).
 
 add_edges(Graph, Edges, Result) :-
     vertices_edges_to_ugraph([], Edges, Added),

@@ -11,7 +11,8 @@ goal(built(Keys, Tree, Goal)) :-
 goal(Goal) :-
     member(Tree,
            [ foo, [], 1, t(a), t(2, v, -, x, y), t(2, v, <, t, t), t(2, v, bad, t, t),
-             t(2, v, <, t(3, w, -, t, t), t), t(2, v, >, t, x), t(0, v, >, t, t)
+             t(2, v, <, t(3, w, -, t, t), t), t(2, v, >, t, x), t(0, v, >, t, t),
+             t(3, v, -, t(2, v, <, t, t), t)
            ]),
     operation(Tree, Goal).
 goal(Goal) :-

@@ -10,7 +10,7 @@ goal(built(Keys, Tree, Goal)) :-
                ])
     ;   Goal = drain(Keys, Tree, _)
     ).
-goal(Goal) :- member(Tree, [foo, [], _]), operation(Tree, Goal).
+goal(Goal) :- member(Tree, [foo, [], _, t(x, y)]), operation(Tree, Goal).
 goal(numbered(Keys, _, _)) :- sample_keys(Keys).
 
 operation(Tree, Goal) :-

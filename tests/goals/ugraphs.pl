@@ -13,7 +13,7 @@ goal(Goal) :-
     member(Goal, [ugraph_union(G, H, _), compose(G, H, _)]).
 goal(Goal) :-
     graph(G),
-    member(Vertices, [[], [b], [z, a, c, c], foo]),
+    member(Vertices, [[], [b], [0, a], [z, a, c, c], foo]),
     member(Goal, [add_vertices(G, Vertices, _), del_vertices(G, Vertices, _)]).
 goal(Goal) :-
     member(Edges, [[], [a-b], [c-a, a-z, a-b, a-b], [a], foo]),
