@@ -2,7 +2,7 @@
 
 use std::ops::Not;
 
-use clpconc_term::{Atom, Kinds, Term};
+use clpconc_term::{Atom, Kinds, Term, deep};
 
 use crate::{Linear, Var};
 
@@ -28,6 +28,22 @@ pub enum Formula {
 impl Formula {
     pub const TRUE: Formula = Formula::And(Vec::new());
     pub const FALSE: Formula = Formula::Or(Vec::new());
+
+    /// Visits each occurrence of a variable.
+    pub fn for_each_var(&self, visit: &mut impl FnMut(Var)) {
+        match self {
+            Formula::Is(var, _) | Formula::Functor(var, ..) | Formula::Kind(var, _) => visit(*var),
+            Formula::Equal(left, right) | Formula::Before(left, right) => {
+                visit(*left);
+                visit(*right);
+            }
+            Formula::Zero(sum) | Formula::NonNegative(sum) => sum.vars().for_each(visit),
+            Formula::Not(inner) => deep(|| inner.for_each_var(visit)),
+            Formula::And(parts) | Formula::Or(parts) => {
+                deep(|| parts.iter().for_each(|part| part.for_each_var(visit)));
+            }
+        }
+    }
 }
 
 impl Not for Formula {

@@ -5,13 +5,26 @@
 //! quantified disequation such as `∀Y. X ≠ f(Y, a)` the plain negation of
 //! `Functor(X, f, 2) ∧ Is(X.1, a)`.
 
+mod boolean;
+mod claim;
+mod evaluate;
 mod formula;
+mod fuel;
+mod integers;
+mod lemmas;
 mod linear;
+mod model;
 mod query;
+mod slice;
 mod sort;
+mod theory;
+mod trees;
 mod variables;
 
+pub use evaluate::Valuation;
 pub use formula::Formula;
+pub use fuel::{Fuel, OutOfFuel};
+pub use integers::{Constraint, project};
 pub use linear::Linear;
 pub use query::{Query, Solver, Unknown, Verdict};
 pub use sort::Sort;

@@ -25,6 +25,38 @@ impl Linear {
         &self.constant
     }
 
+    #[inline]
+    pub fn vars(&self) -> impl Iterator<Item = Var> {
+        self.terms.iter().map(|term| term.0)
+    }
+
+    /// None if the variable does not occur.
+    #[inline]
+    pub fn coefficient(&self, var: Var) -> Option<&Int> {
+        self.terms.iter().find(|term| term.0 == var).map(|term| &term.1)
+    }
+
+    /// The value when each variable is the entry at its index.
+    pub(crate) fn value_at(&self, values: &[Int]) -> Int {
+        let mut total = self.constant.clone();
+        for (var, coefficient) in &self.terms {
+            total += &(coefficient * &values[var.0 as usize]);
+        }
+        total
+    }
+
+    /// Removes the constant, and returns it.
+    pub(crate) fn take_constant(&mut self) -> Int {
+        std::mem::take(&mut self.constant)
+    }
+
+    /// Divides the coefficients by a common divisor. The constant stays.
+    pub(crate) fn divide_coefficients(&mut self, divisor: &Int) {
+        for (_, coefficient) in &mut self.terms {
+            *coefficient = coefficient.div_truncate(divisor);
+        }
+    }
+
     /// The value, if no variable is left.
     #[inline]
     pub fn as_constant(&self) -> Option<&Int> {

@@ -2,7 +2,9 @@
 
 use clpconc_term::Term;
 
-use crate::{Formula, Input, Variables};
+use crate::boolean::{self, Outcome};
+use crate::trees::Depth;
+use crate::{Formula, Fuel, Input, Variables};
 
 /// Asks for values of the inputs under which the goal and all the conditions hold.
 #[derive(Clone, Copy)]
@@ -42,20 +44,43 @@ pub enum Unknown {
     Incomplete,
 }
 
-/// Answers queries. It keeps only scratch space between them, so a verdict depends on its query alone.
+/// Answers queries. A verdict depends on its query alone.
 #[derive(Default)]
 pub struct Solver {
     work: u64,
 }
 
 impl Solver {
-    pub fn solve(&mut self, _query: Query) -> Verdict {
-        self.work += 1;
-        Verdict::Unknown(Unknown::Incomplete)
+    pub fn solve(&mut self, query: Query) -> Verdict {
+        let mut fuel = Fuel::new(query.fuel);
+        let verdict = match boolean::search(query, &mut fuel) {
+            Outcome::Model(values) => Verdict::Model(values),
+            Outcome::Unknown(reason) => Verdict::Unknown(reason),
+            Outcome::Refuted(depth) => {
+                let within_depth = match depth {
+                    Depth::Unused => false,
+                    Depth::Consulted => !is_refuted_at_any_depth(query, &mut fuel),
+                    Depth::Exceeded => true,
+                };
+                Verdict::Unsatisfiable { within_depth }
+            }
+        };
+        self.work += query.fuel - fuel.left();
+        verdict
     }
 
     /// The fuel that all queries so far have taken.
     pub fn work(&self) -> u64 {
         self.work
     }
+}
+
+/// Without depths the search may never end, so it gets only a few times what the first one took.
+fn is_refuted_at_any_depth(query: Query, fuel: &mut Fuel) -> bool {
+    let unbounded = |input: &Input| Input { depth: None, ..input.clone() };
+    let inputs: Vec<Input> = query.inputs.iter().map(unbounded).collect();
+    let budget = (query.fuel - fuel.left()).saturating_mul(4);
+    let outcome =
+        fuel.lend(budget, |fuel| boolean::search(Query { inputs: &inputs, ..query }, fuel));
+    matches!(outcome, Outcome::Refuted(_))
 }

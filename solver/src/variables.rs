@@ -73,6 +73,59 @@ impl Variables {
     pub fn is_empty(&self) -> bool {
         self.definitions.is_empty()
     }
+
+    /// Every variable with its definition, oldest first.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (Var, &Definition)> {
+        self.definitions.iter().enumerate().map(|(index, it)| (Var(index as u32), it))
+    }
+
+    /// Forgets all but the oldest variables.
+    pub fn truncate(&mut self, count: usize) {
+        self.definitions.truncate(count);
+    }
+
+    /// The depth that is left for a position of an input, if there is a limit.
+    pub(crate) fn room(&self, mut var: Var, inputs: &[Input]) -> Option<u32> {
+        let mut levels = 0;
+        loop {
+            match self.definition(var) {
+                Definition::Input(index) => {
+                    return Some(inputs[*index as usize].depth?.saturating_sub(levels));
+                }
+                Definition::Argument(parent, _) => (var, levels) = (*parent, levels + 1),
+                Definition::Name(parent) | Definition::Text(parent) => var = *parent,
+                _ => return None,
+            }
+        }
+    }
+}
+
+impl Definition {
+    /// Whether it computes an integer from others.
+    pub(crate) fn is_arithmetic(&self) -> bool {
+        use Definition::{Conditional, Product, Quotient, Sum};
+        matches!(self, Sum(_) | Product(_) | Quotient(_) | Conditional(_))
+    }
+
+    /// Visits each variable that the definition mentions.
+    pub fn for_each_var(&self, visit: &mut impl FnMut(Var)) {
+        match self {
+            Definition::Input(_) | Definition::Constant(_) => {}
+            Definition::Argument(parent, _)
+            | Definition::Name(parent)
+            | Definition::Arity(parent)
+            | Definition::Text(parent) => visit(*parent),
+            Definition::Sum(sum) => sum.vars().for_each(visit),
+            Definition::Product(sums) | Definition::Quotient(sums) => {
+                sums.iter().flat_map(Linear::vars).for_each(visit);
+            }
+            Definition::Conditional(parts) => {
+                let (condition, then, otherwise) = &**parts;
+                condition.for_each_var(visit);
+                then.vars().chain(otherwise.vars()).for_each(visit);
+            }
+        }
+    }
 }
 
 impl Input {

@@ -1,0 +1,276 @@
+//! The search through disjunctions, guided by candidates.
+//!
+//! The theories see only literals. Their candidate is evaluated against the whole query, and only
+//! what it breaks is split, so a disjunction that the hint satisfies costs one evaluation. When
+//! the splits keep running into dead ends, a SAT solver takes over the query's disjunctions.
+
+mod learning;
+mod nonlinear;
+mod refine;
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+
+use clpconc_term::{Term, deep};
+use fastrand::Rng;
+use typed_arena::Arena;
+
+use self::refine::Step;
+use crate::claim::Claim;
+use crate::slice::Slice;
+use crate::theory::{self, Candidate, Context, Obstacle, Terms};
+use crate::trees::Depth;
+use crate::{Formula, Fuel, Query, Unknown, Valuation, Var, Variables};
+
+/// After this many of the query's disjunctions have failed in every branch, learning pays.
+const MOST_DEAD_ENDS: u32 = 12;
+
+pub enum Outcome {
+    Model(Vec<Term>),
+    Refuted(Depth),
+    Unknown(Unknown),
+}
+
+/// Why a descent stopped early.
+enum Stop {
+    OutOfFuel,
+    TooManyDeadEnds,
+}
+
+/// Values for the inputs, or none if every branch failed.
+type Descent = Result<Option<Vec<Term>>, Stop>;
+
+/// Where a claim comes from.
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    Query,
+    Definition,
+    Lemma,
+}
+
+#[derive(Clone, Copy)]
+struct Disjunction<'a> {
+    claim: Claim<'a>,
+    origin: Origin,
+    is_split: bool,
+}
+
+struct Search<'a> {
+    query: Query<'a>,
+    fuel: &'a mut Fuel,
+    /// The query's variables, and those of the lemmas in force.
+    variables: Cow<'a, Variables>,
+    lemmas: &'a OnceCell<Arena<Formula>>,
+    /// A stack. The first `outside` are conditions that do not depend on the goal.
+    literals: Vec<Claim<'a>>,
+    outside: usize,
+    /// Whether the theories see the literals outside the slice, and distrust the hint.
+    widened: bool,
+    /// A stack.
+    disjunctions: Vec<Disjunction<'a>>,
+    /// The disjunctions that the SAT solver has charge of.
+    delegated: Vec<Claim<'a>>,
+    /// A stack of the variables whose definitions a lemma has spelt out.
+    spelt_out: Vec<Var>,
+    dead_ends: u32,
+    depth: Depth,
+    /// Why some branch was given up without being refuted.
+    doubt: Option<Unknown>,
+    random: Option<Rng>,
+}
+
+/// Any model that this returns has passed [`Query::is_satisfied_by`].
+pub fn search(query: Query, fuel: &mut Fuel) -> Outcome {
+    let hint = query.hint.filter(|hint| query.seed.is_none() && hint.len() == query.inputs.len());
+    let lemmas = OnceCell::new();
+    let mut search = Search {
+        query: Query { hint, ..query },
+        fuel,
+        variables: Cow::Borrowed(query.variables),
+        lemmas: &lemmas,
+        literals: Vec::with_capacity(2 * query.conditions.len() + 8),
+        outside: 0,
+        widened: hint.is_none(),
+        disjunctions: Vec::new(),
+        delegated: Vec::new(),
+        spelt_out: Vec::new(),
+        dead_ends: 0,
+        depth: Depth::Unused,
+        doubt: None,
+        random: query.seed.map(Rng::with_seed),
+    };
+    match (search.run(), search.doubt) {
+        (Ok(Some(model)), _) => Outcome::Model(model),
+        (Ok(None), None) => Outcome::Refuted(search.depth),
+        (Ok(None), Some(reason)) => Outcome::Unknown(reason),
+        (Err(_), _) => Outcome::Unknown(Unknown::Fuel),
+    }
+}
+
+impl<'a> Search<'a> {
+    fn run(&mut self) -> Descent {
+        for condition in self.query.conditions {
+            self.assume(Claim::new(condition, true), Origin::Query);
+        }
+        self.fuel
+            .spend(self.literals.len() + self.disjunctions.len())
+            .map_err(|_| Stop::OutOfFuel)?;
+        if !self.widened {
+            self.set_aside_independent_literals();
+        }
+        let first_of_goal = self.disjunctions.len();
+        self.assume(Claim::new(self.query.goal, true), Origin::Query);
+        // The hint breaks the goal, so a candidate that ignores its disjunction is wasted.
+        let descent = if first_of_goal < self.disjunctions.len() {
+            self.split(first_of_goal)
+        } else {
+            self.descend()
+        };
+        match descent {
+            Err(Stop::TooManyDeadEnds) => self.learn(),
+            descent => descent,
+        }
+    }
+
+    fn set_aside_independent_literals(&mut self) {
+        let conditions = self.literals.iter().chain(self.disjunctions.iter().map(|it| &it.claim));
+        let mut slice = Slice::new(self.query.variables, conditions, self.query.goal);
+        let mut inside = Vec::with_capacity(self.literals.len());
+        self.literals.retain(|&literal| {
+            let is_inside = slice.contains(literal);
+            inside.extend(is_inside.then_some(literal));
+            !is_inside
+        });
+        self.outside = self.literals.len();
+        self.literals.append(&mut inside);
+    }
+
+    fn assume(&mut self, claim: Claim<'a>, origin: Origin) {
+        claim.for_each_conjunct(&mut |claim| {
+            if claim.is_literal() {
+                self.literals.push(claim);
+            } else {
+                self.disjunctions.push(Disjunction { claim, origin, is_split: false });
+            }
+        });
+    }
+
+    /// Runs a task with more claims in force.
+    fn supposing<T>(
+        &mut self,
+        claims: impl IntoIterator<Item = Claim<'a>>,
+        origin: Origin,
+        task: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let (literals, disjunctions) = (self.literals.len(), self.disjunctions.len());
+        claims.into_iter().for_each(|claim| self.assume(claim, origin));
+        let result = deep(|| task(self));
+        self.literals.truncate(literals);
+        self.disjunctions.truncate(disjunctions);
+        result
+    }
+
+    fn keep(&self, lemma: Formula) -> Claim<'a> {
+        Claim::new(self.lemmas.get_or_init(Arena::new).alloc(lemma), true)
+    }
+
+    fn check(&mut self) -> Result<Candidate, Obstacle> {
+        let terms = Terms::new();
+        let context = Context {
+            inputs: self.query.inputs,
+            variables: &self.variables,
+            query_variables: self.query.variables.len(),
+            hint: self.query.hint,
+            hint_is_suspect: self.widened,
+            seed: self.query.seed,
+            terms: &terms,
+        };
+        let start = if self.widened { 0 } else { self.outside };
+        theory::check(context, &self.literals[start..], &mut self.depth, self.fuel)
+    }
+
+    /// Looks for a model under the claims in force. It may break only disjunctions that are delegated.
+    fn descend(&mut self) -> Descent {
+        let (variables, spelt_out) = (self.variables.len(), self.spelt_out.len());
+        let step = match self.check() {
+            Ok(candidate) => self.review(candidate),
+            Err(Obstacle::Conflict) => return Ok(None),
+            Err(Obstacle::Split(split)) => {
+                Step::Lemma(split.lemma(self.variables.to_mut()), Origin::Lemma)
+            }
+            Err(Obstacle::Unknown(reason)) => Step::GiveUp(reason),
+        };
+        let descent = self.take(step);
+        self.spelt_out.truncate(spelt_out);
+        if self.variables.len() > variables {
+            self.variables.to_mut().truncate(variables);
+        }
+        descent
+    }
+
+    fn take(&mut self, step: Step<'a>) -> Descent {
+        match step {
+            Step::Accept(model) => Ok(Some(model)),
+            Step::Widen => {
+                self.widened = true;
+                self.descend()
+            }
+            Step::Split(place) => self.split(place),
+            Step::Branch(claim) => self.branch(claim, Origin::Query),
+            Step::Lemma(lemma, origin) => self.branch(self.keep(lemma), origin),
+            Step::GiveUp(_) if self.fuel.left() == 0 => Err(Stop::OutOfFuel),
+            Step::GiveUp(reason) => {
+                self.doubt.get_or_insert(reason);
+                Ok(None)
+            }
+        }
+    }
+
+    fn split(&mut self, place: usize) -> Descent {
+        let Disjunction { claim, origin, .. } = self.disjunctions[place];
+        if origin == Origin::Query && self.dead_ends > MOST_DEAD_ENDS && self.delegated.is_empty() {
+            return Err(Stop::TooManyDeadEnds);
+        }
+        self.disjunctions[place].is_split = true;
+        let descent = self.branch(claim, origin);
+        self.disjunctions[place].is_split = false;
+        self.dead_ends += u32::from(origin == Origin::Query && matches!(descent, Ok(None)));
+        descent
+    }
+
+    /// Tries each branch of a disjunction, or the one way in which another claim holds.
+    fn branch(&mut self, claim: Claim<'a>, origin: Origin) -> Descent {
+        if !claim.is_disjunction() {
+            return self.supposing([claim], origin, Self::descend);
+        }
+        for index in self.order_of_branches(claim, origin) {
+            if let Some(model) = self.supposing(claim.branch(index), origin, Self::descend)? {
+                return Ok(Some(model));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A conjunction is broken as late as possible, which keeps most of the hint and makes a near
+    /// miss. But a branch that the hint satisfies goes first.
+    fn order_of_branches(
+        &mut self,
+        claim: Claim,
+        origin: Origin,
+    ) -> impl Iterator<Item = usize> + use<> {
+        let (parts, positive) = (claim.parts(), claim.positive);
+        let is_goal = std::ptr::eq(claim.formula, Claim::new(self.query.goal, true).formula);
+        let first = match (&mut self.random, self.query.hint) {
+            _ if origin == Origin::Lemma => None,
+            (Some(random), _) => random.choice(0..parts.len()),
+            (None, Some(hint)) if !is_goal => {
+                let valuation = Valuation::new(&self.variables, hint);
+                parts.iter().position(|part| valuation.holds(part) == positive)
+            }
+            _ => None,
+        };
+        let count = parts.len();
+        let rest = (0..count).map(move |index| if positive { index } else { count - 1 - index });
+        first.into_iter().chain(rest.filter(move |&index| Some(index) != first))
+    }
+}

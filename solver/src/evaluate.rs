@@ -1,0 +1,218 @@
+//! Exact evaluation: what formulas mean. It shares no code with the search, whose models it checks.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+
+use clpconc_term::{Atom, Int, Kinds, Term, deep};
+
+use crate::{Definition, Formula, Input, Linear, Query, Sort, Var, Variables};
+
+/// The values of the variables under given inputs. Each is computed when it is first asked for.
+pub struct Valuation<'a> {
+    variables: &'a Variables,
+    inputs: &'a [Term],
+    values: Vec<OnceCell<Option<Cow<'a, Term>>>>,
+}
+
+impl<'a> Valuation<'a> {
+    pub fn new(variables: &'a Variables, inputs: &'a [Term]) -> Valuation<'a> {
+        let values = std::iter::repeat_with(OnceCell::new).take(variables.len()).collect();
+        Valuation { variables, inputs, values }
+    }
+
+    /// None for a position that the inputs lack, and for arithmetic on what is no integer.
+    #[inline]
+    pub fn value(&self, var: Var) -> Option<&Term> {
+        self.stored(var).map(Cow::as_ref)
+    }
+
+    /// None unless every variable of the sum is an integer.
+    pub fn sum(&self, sum: &Linear) -> Option<Int> {
+        let mut total = sum.constant().clone();
+        for (var, coefficient) in sum.terms() {
+            total += &(coefficient * self.value(*var)?.as_integer()?);
+        }
+        Some(total)
+    }
+
+    pub fn holds(&self, formula: &Formula) -> bool {
+        let both = |left: &Var, right: &Var| self.value(*left).zip(self.value(*right));
+        match formula {
+            Formula::Is(var, term) => self.value(*var) == Some(term),
+            Formula::Functor(var, name, arity) => matches!(
+                self.value(*var),
+                Some(Term::Compound(term)) if term.name == *name && term.args.len() == *arity as usize
+            ),
+            Formula::Kind(var, kinds) => {
+                self.value(*var).is_some_and(|term| kinds.contains(term.kind()))
+            }
+            Formula::Equal(left, right) => both(left, right).is_some_and(|(a, b)| a == b),
+            Formula::Before(left, right) => both(left, right).is_some_and(|(a, b)| a < b),
+            Formula::Zero(sum) => self.sum(sum).is_some_and(|total| total.is_zero()),
+            Formula::NonNegative(sum) => self.sum(sum).is_some_and(|total| !total.is_negative()),
+            Formula::Not(inner) => !deep(|| self.holds(inner)),
+            Formula::And(parts) => deep(|| parts.iter().all(|part| self.holds(part))),
+            Formula::Or(parts) => deep(|| parts.iter().any(|part| self.holds(part))),
+        }
+    }
+
+    #[inline]
+    fn stored(&self, var: Var) -> Option<&Cow<'a, Term>> {
+        self.values[var.0 as usize].get_or_init(|| deep(|| self.compute(var))).as_ref()
+    }
+
+    fn compute(&self, var: Var) -> Option<Cow<'a, Term>> {
+        let integer = |value: Int| Some(Cow::Owned(Term::Integer(value)));
+        match self.variables.definition(var) {
+            Definition::Input(index) => self.inputs.get(*index as usize).map(Cow::Borrowed),
+            Definition::Argument(parent, index) => match self.stored(*parent)? {
+                Cow::Borrowed(term) => term.args().get(*index as usize).map(Cow::Borrowed),
+                Cow::Owned(term) => term.args().get(*index as usize).cloned().map(Cow::Owned),
+            },
+            Definition::Name(parent) => Some(Cow::Owned(name_of(self.value(*parent)?))),
+            Definition::Arity(parent) => Some(Cow::Owned(arity_of(self.value(*parent)?))),
+            Definition::Text(parent) => {
+                text_of(self.value(*parent)?).map(Term::codes).map(Cow::Owned)
+            }
+            Definition::Constant(term) => Some(Cow::Borrowed(term)),
+            Definition::Sum(sum) => integer(self.sum(sum)?),
+            Definition::Product(factors) => {
+                integer(&self.sum(&factors[0])? * &self.sum(&factors[1])?)
+            }
+            Definition::Quotient(operands) => {
+                integer(quotient(&self.sum(&operands[0])?, &self.sum(&operands[1])?))
+            }
+            Definition::Conditional(parts) => {
+                let (condition, then, otherwise) = &**parts;
+                integer(self.sum(if self.holds(condition) { then } else { otherwise })?)
+            }
+        }
+    }
+}
+
+/// The meaning of [`Definition::Name`].
+pub(crate) fn name_of(term: &Term) -> Term {
+    term.name().map_or_else(|| term.clone(), Term::Atom)
+}
+
+/// The meaning of [`Definition::Arity`].
+pub(crate) fn arity_of(term: &Term) -> Term {
+    Term::integer(term.args().len() as i64)
+}
+
+/// The characters of an atom or a string.
+pub(crate) fn text_of(term: &Term) -> Option<&'static str> {
+    match term {
+        Term::Atom(Atom::NIL) => None,
+        Term::Atom(text) | Term::String(text) => Some(text.as_str()),
+        _ => None,
+    }
+}
+
+/// The meaning of [`Definition::Quotient`].
+pub(crate) fn quotient(dividend: &Int, divisor: &Int) -> Int {
+    if divisor.is_zero() { Int::ZERO } else { dividend.div_floor(divisor) }
+}
+
+impl Query<'_> {
+    /// Whether these values of the inputs are a model: of the goal, the conditions, the sorts and
+    /// the depths.
+    pub fn is_satisfied_by(&self, values: &[Term]) -> bool {
+        let valuation = Valuation::new(self.variables, values);
+        self.conditions.iter().all(|condition| valuation.holds(condition))
+            && valuation.holds(self.goal)
+            && self.admits(values)
+            && self.overlong_text(&valuation).is_none()
+    }
+
+    /// Whether each value lies in the sort and the depth of its input.
+    pub(crate) fn admits(&self, values: &[Term]) -> bool {
+        values.len() == self.inputs.len()
+            && self.inputs.iter().zip(values).all(|(input, value)| input.admits(value))
+    }
+
+    /// A text that the query speaks of, and whose list of codes exceeds the depth.
+    pub(crate) fn overlong_text(&self, valuation: &Valuation) -> Option<Var> {
+        let spoken = OnceCell::new();
+        self.variables.iter().find_map(|(var, definition)| {
+            let Definition::Text(parent) = definition else { return None };
+            let room = self.variables.room(var, self.inputs)?;
+            let length = text_of(valuation.value(*parent)?)?.chars().count();
+            let is_spoken = || spoken.get_or_init(|| self.spoken())[var.0 as usize];
+            (length > room as usize && is_spoken()).then_some(var)
+        })
+    }
+
+    /// For each variable, whether a formula of the query depends on it.
+    fn spoken(&self) -> Vec<bool> {
+        let mut spoken = vec![false; self.variables.len()];
+        for formula in self.conditions.iter().chain([self.goal]) {
+            formula.for_each_var(&mut |var| spoken[var.0 as usize] = true);
+        }
+        for (var, definition) in self.variables.iter().rev() {
+            if spoken[var.0 as usize] {
+                definition.for_each_var(&mut |operand| spoken[operand.0 as usize] = true);
+            }
+        }
+        spoken
+    }
+}
+
+impl Input {
+    /// Whether the term has this input's sort, within its depth.
+    pub fn admits(&self, term: &Term) -> bool {
+        self.sort.admits(term, self.depth.unwrap_or(u32::MAX), self.open)
+    }
+}
+
+impl Sort {
+    /// Whether the term is a member of at most this depth. If `open`, a variable may stand anywhere.
+    pub(crate) fn admits(&self, term: &Term, mut depth: u32, open: bool) -> bool {
+        let (mut sort, mut term) = (self, term);
+        while sort.admits_root(term, open) {
+            if term.kind() == Kinds::COMPOUND && depth == 0 {
+                return false;
+            }
+            let Some((last, others)) = term.args().split_last() else { return true };
+            depth -= 1;
+            let admits = |(index, argument)| sort.argument(index).admits(argument, depth, open);
+            if !others.is_empty() && !deep(|| (0..).zip(others).all(admits)) {
+                return false;
+            }
+            (sort, term) = (sort.argument(others.len() as u32), last);
+        }
+        false
+    }
+
+    #[inline]
+    fn admits_root(&self, term: &Term, open: bool) -> bool {
+        match (self, term) {
+            (_, Term::Variable(_)) if open => true,
+            (Sort::Of(kinds), _) => kinds.contains(term.kind()),
+            (Sort::Integer { low, high }, Term::Integer(value)) => {
+                low.as_ref().is_none_or(|low| low <= value)
+                    && high.as_ref().is_none_or(|high| value <= high)
+            }
+            (Sort::Code, Term::Integer(code)) => code.to_char().is_some_and(|code| code != '\0'),
+            (Sort::Char, Term::Atom(atom)) => atom.as_char().is_some(),
+            (Sort::OneOf(members), _) => members.iter().any(|member| covers(term, member)),
+            (Sort::List(_), _) => *term == Term::NIL || term.as_cons().is_some(),
+            (Sort::Compound(name, sorts), Term::Compound(compound)) => {
+                compound.name == *name && compound.args.len() == sorts.len()
+            }
+            _ => false,
+        }
+    }
+}
+
+/// Whether the term is the member, but for variables in place of some subterms.
+fn covers(term: &Term, member: &Term) -> bool {
+    match (term, member) {
+        (Term::Compound(a), Term::Compound(b)) => {
+            let covers = |(a, b): (&Term, _)| a.kind() == Kinds::VARIABLE || covers(a, b);
+            (a.name, a.args.len()) == (b.name, b.args.len())
+                && deep(|| a.args.iter().zip(&b.args).all(covers))
+        }
+        _ => term == member,
+    }
+}

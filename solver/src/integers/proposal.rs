@@ -1,0 +1,61 @@
+//! Asks a linear-programming library for a solution when the Omega test runs out of fuel.
+//!
+//! The library computes in floating point, so it only proposes: its solution is checked exactly,
+//! and its "infeasible" means nothing.
+
+use clpconc_term::Int;
+use good_lp::{Expression, ProblemVariables, SolverModel, Variable, variable};
+
+use super::Band;
+use crate::{Fuel, Linear, OutOfFuel};
+
+const MOST_NODES: u64 = 300;
+/// Beyond this, a float does not hold an integer exactly.
+const MOST_BITS: usize = f64::MANTISSA_DIGITS as usize;
+
+/// A solution near the preferred values.
+pub fn propose(bands: &[Band], preferred: &[Int], fuel: &mut Fuel) -> Result<Vec<Int>, OutOfFuel> {
+    let node_cost = bands.len() + preferred.len();
+    let nodes = MOST_NODES.min(fuel.left() / 2 / node_cost as u64);
+    fuel.spend(node_cost * (1 + nodes as usize))?;
+    let proposal = branch_and_bound(bands, preferred, nodes);
+    proposal.filter(|values| bands.iter().all(|band| band.holds(values))).ok_or(OutOfFuel)
+}
+
+fn branch_and_bound(bands: &[Band], preferred: &[Int], nodes: u64) -> Option<Vec<Int>> {
+    let mut variables = ProblemVariables::new();
+    let columns = variables.add_vector(variable().integer(), preferred.len());
+    let distances = variables.add_vector(variable().min(0), preferred.len());
+    let mut problem =
+        variables.minimise(distances.iter().sum::<Expression>()).using(good_lp::microlp);
+    for ((&column, &distance), value) in columns.iter().zip(&distances).zip(preferred) {
+        problem.add_constraint((column + distance).geq(float(value)?));
+        problem.add_constraint((column - distance).leq(float(value)?));
+    }
+    for sum in bands.iter().flat_map(Band::inequalities) {
+        problem.add_constraint(expression(&sum, &columns)?.geq(0));
+    }
+    // `good_lp` has no setting for a node limit, and without one the search need not end.
+    let mut options = microlp::SolveOptions::default();
+    options.node_limit = Some(nodes);
+    let solution = problem.as_inner().solve_with(options).ok()?.into_solution().ok()?;
+    Some(
+        solution
+            .iter()
+            .take(columns.len())
+            .map(|(_, value)| Int::new(value.round() as i64))
+            .collect(),
+    )
+}
+
+fn expression(sum: &Linear, columns: &[Variable]) -> Option<Expression> {
+    let mut expression = Expression::from(float(sum.constant())?);
+    for (var, coefficient) in sum.terms() {
+        expression.add_mul(float(coefficient)?, columns[var.0 as usize]);
+    }
+    Some(expression)
+}
+
+fn float(value: &Int) -> Option<f64> {
+    (value.bits() <= MOST_BITS).then(|| value.to_f64())
+}

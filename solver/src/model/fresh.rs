@@ -1,0 +1,154 @@
+//! Invents leaves that read well and differ from those already in use.
+
+use std::cell::OnceCell;
+use std::sync::LazyLock;
+
+use clpconc_term::{Atom, Int, Kinds, Rational, Term};
+use fastrand::Rng;
+use rustc_hash::FxHashSet;
+
+use crate::Sort;
+use crate::integers::Domain;
+use crate::theory::Context;
+use crate::trees::Class;
+
+/// Without `e`, which is a number to arithmetic.
+const LETTERS: &str = "abcdfghijklmnopqrstuvwxyz";
+/// The characters that a test may show, in order of preference.
+const READABLE: [(char, char); 6] =
+    [('a', 'd'), ('f', 'z'), ('0', '9'), ('A', 'Z'), ('!', '~'), (' ', ' ')];
+/// How far from its preferred value a fresh integer may go to be distinct.
+const MOST_STEPS: usize = 64;
+
+pub struct Fresh<'a> {
+    hint: &'a [Term],
+    /// The leaves of the hint and those chosen so far.
+    used: OnceCell<FxHashSet<Term>>,
+    /// For each kind of leaf, a number before which all are used.
+    cursors: Vec<(Kinds, u32)>,
+    pub random: Option<Rng>,
+}
+
+impl<'a> Fresh<'a> {
+    pub fn new(context: Context<'a>) -> Fresh<'a> {
+        Fresh {
+            hint: context.hint.unwrap_or_default(),
+            used: OnceCell::new(),
+            cursors: Vec::new(),
+            random: context.seed.map(Rng::with_seed),
+        }
+    }
+
+    fn used(&self) -> &FxHashSet<Term> {
+        self.used.get_or_init(|| {
+            let mut used = FxHashSet::with_capacity_and_hasher(28, Default::default());
+            let leaves =
+                self.hint.iter().flat_map(Term::subterms).filter(|term| term.args().is_empty());
+            used.extend(leaves.cloned());
+            used
+        })
+    }
+
+    pub fn mark_used(&mut self, leaf: &Term) {
+        self.used();
+        self.used.get_mut().map(|used| used.insert(leaf.clone()));
+    }
+
+    /// Where to start looking for an unused leaf of one kind.
+    pub fn start(&mut self, kind: Kinds) -> u32 {
+        if let Some(random) = self.random.as_mut().filter(|_| kind != Kinds::VARIABLE) {
+            return random.u32(..LETTERS.len() as u32);
+        }
+        let place = self.cursors.iter().position(|cursor| cursor.0 == kind).unwrap_or_else(|| {
+            self.cursors.push((kind, 0));
+            self.cursors.len() - 1
+        });
+        while self.used().contains(&nth_leaf(kind, self.cursors[place].1)) {
+            self.cursors[place].1 += 1;
+        }
+        self.cursors[place].1
+    }
+
+    /// The unused leaves of one kind, without end.
+    pub fn leaves(&self, kind: Kinds, start: u32) -> impl Iterator<Item = Term> {
+        (start..).map(move |index| nth_leaf(kind, index)).filter(|leaf| !self.used().contains(leaf))
+    }
+
+    /// The value that an integer would like to have. The domain may not hold it.
+    pub fn integer_for(&mut self, class: &Class, domain: &Domain) -> Int {
+        let is_code = class.has_sort(&Sort::Code);
+        if let Some(Term::Integer(hinted)) = class.hint {
+            let moved = domain.nearest(hinted).unwrap_or_default();
+            if !is_code || moved == *hinted || readable().any(|code| Int::from(code) == moved) {
+                return moved;
+            }
+        }
+        let value = match &mut self.random {
+            Some(random) => random_integer(random, domain, is_code),
+            None if is_code => self.code(domain),
+            None => self.small_integer(domain),
+        };
+        self.mark_used(&Term::Integer(value.clone()));
+        value
+    }
+
+    fn code(&self, domain: &Domain) -> Int {
+        let codes = || readable().map(Int::from).filter(|code| domain.contains(code));
+        let unused = codes().find(|code| !self.used().contains(&Term::Integer(code.clone())));
+        unused
+            .or_else(|| codes().next())
+            .or_else(|| domain.nearest(&'a'.into()))
+            .unwrap_or_default()
+    }
+
+    fn small_integer(&mut self, domain: &Domain) -> Int {
+        let first = Int::new(i64::from(self.start(Kinds::INTEGER)) + 1);
+        let mut members = domain.ascending_from(&first).take(MOST_STEPS);
+        let unused = members.find(|value| !self.used().contains(&Term::Integer(value.clone())));
+        unused.or_else(|| domain.nearest(&first)).unwrap_or_default()
+    }
+}
+
+fn random_integer(random: &mut Rng, domain: &Domain, is_code: bool) -> Int {
+    let codes: Vec<Int> = readable()
+        .filter(|_| is_code)
+        .map(Int::from)
+        .filter(|code| domain.contains(code))
+        .collect();
+    if let Some(code) = random.choice(codes) {
+        return code;
+    }
+    let reach = if random.u8(..4) == 0 { 100 } else { 12 };
+    let centre = domain.nearest(&Int::ZERO).unwrap_or_default();
+    let low = domain.low().cloned().max(Some(&centre - &Int::new(reach / 3))).unwrap_or_default();
+    let members: Vec<Int> = domain.ascending_from(&low).take(reach as usize).collect();
+    random.choice(members).unwrap_or(centre)
+}
+
+pub fn readable() -> impl Iterator<Item = char> {
+    READABLE.into_iter().flat_map(|(first, last)| first..=last)
+}
+
+/// `a` to `z`, then `a1` to `z1`, and so on.
+pub fn nth_name(index: u32) -> Atom {
+    static ATOMS: LazyLock<Vec<Atom>> =
+        LazyLock::new(|| LETTERS.chars().map(Atom::from_char).collect());
+    match (ATOMS[index as usize % ATOMS.len()], index as usize / ATOMS.len()) {
+        (letter, 0) => letter,
+        (letter, round) => Atom::new(&format!("{letter}{round}")),
+    }
+}
+
+fn nth_leaf(kind: Kinds, index: u32) -> Term {
+    match kind {
+        Kinds::VARIABLE => Term::Variable(index),
+        Kinds::INTEGER => Term::integer(i64::from(index) + 1),
+        Kinds::FLOAT => Term::Float(f64::from(index) + 1.5),
+        Kinds::FRACTION => {
+            let half = Rational::from(1) / Rational::from(2);
+            Term::Rational((half + Rational::from(index)).into())
+        }
+        Kinds::STRING => Term::String(nth_name(index)),
+        _ => Term::Atom(nth_name(index)),
+    }
+}

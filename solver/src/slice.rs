@@ -1,0 +1,110 @@
+//! Finds the conditions that depend on the goal. The others keep the hint's values, and stay true.
+//!
+//! The slice is only a first guess: the search brings in the rest if a candidate breaks any of it.
+
+use clpconc_term::{Kinds, deep};
+
+use crate::claim::Claim;
+use crate::{Definition, Formula, Var, Variables};
+
+/// The variables, grouped by the claims and definitions that tie them together.
+pub struct Slice {
+    entries: Vec<Entry>,
+    /// The group of the goal.
+    goal: Option<Var>,
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    leader: Var,
+    spoken: bool,
+    /// A claim speaks of the entire term here or above, and not only of its root.
+    whole: bool,
+}
+
+impl Slice {
+    pub fn new<'a>(
+        variables: &Variables,
+        conditions: impl Iterator<Item = &'a Claim<'a>>,
+        goal: &Formula,
+    ) -> Slice {
+        let entry = |(leader, _)| Entry { leader, spoken: false, whole: false };
+        let mut slice = Slice { entries: variables.iter().map(entry).collect(), goal: None };
+        for claim in conditions {
+            slice.tie(claim.formula, &mut None);
+        }
+        let mut anchor = None;
+        slice.tie(goal, &mut anchor);
+        slice.tie_definitions(variables);
+        slice.goal = anchor.map(|var| slice.leader(var));
+        slice
+    }
+
+    #[inline]
+    pub fn contains(&mut self, claim: Claim) -> bool {
+        let mut some_var = None;
+        claim.formula.for_each_var(&mut |var| some_var = Some(var));
+        some_var.is_none_or(|var| Some(self.leader(var)) == self.goal)
+    }
+
+    fn tie(&mut self, formula: &Formula, anchor: &mut Option<Var>) {
+        let claim = Claim::new(formula, true);
+        if !claim.is_atomic() {
+            return deep(|| claim.parts().iter().for_each(|part| self.tie(part, anchor)));
+        }
+        let whole = match claim.formula {
+            Formula::Is(_, term) => (Kinds::TEXT | Kinds::COMPOUND).contains(term.kind()),
+            other => matches!(other, Formula::Equal(..) | Formula::Before(..)),
+        };
+        claim.formula.for_each_var(&mut |var| {
+            let entry = self.entry(var);
+            entry.spoken = true;
+            entry.whole |= whole;
+            match *anchor {
+                Some(anchor) => self.join(anchor, var),
+                None => *anchor = Some(var),
+            }
+        });
+    }
+
+    fn tie_definitions(&mut self, variables: &Variables) {
+        for (var, definition) in variables.iter().rev() {
+            if self.entry(var).spoken {
+                definition.for_each_var(&mut |operand| {
+                    self.entry(operand).spoken = true;
+                    if !matches!(definition, Definition::Argument(..)) {
+                        self.join(operand, var);
+                    }
+                });
+            }
+        }
+        for (var, definition) in variables.iter() {
+            if let Definition::Argument(parent, _) | Definition::Text(parent) = *definition
+                && self.entry(parent).whole
+            {
+                self.entry(var).whole = true;
+                self.join(parent, var);
+            }
+        }
+    }
+
+    #[inline]
+    fn entry(&mut self, var: Var) -> &mut Entry {
+        &mut self.entries[var.0 as usize]
+    }
+
+    #[inline]
+    fn leader(&mut self, mut var: Var) -> Var {
+        while self.entry(var).leader != var {
+            let next = self.entry(var).leader;
+            self.entry(var).leader = self.entry(next).leader;
+            var = next;
+        }
+        var
+    }
+
+    fn join(&mut self, left: Var, right: Var) {
+        let (left, right) = (self.leader(left), self.leader(right));
+        self.entry(left.max(right)).leader = left.min(right);
+    }
+}

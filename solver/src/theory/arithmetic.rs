@@ -1,0 +1,262 @@
+//! Turns the classes that must be integers, and all that is said of them, into an integer system.
+
+use clpconc_term::{Int, Kinds, Rational, Term};
+
+use super::Obstacle;
+use crate::claim::Claim;
+use crate::evaluate::quotient;
+use crate::integers::{Domain, System};
+use crate::lemmas::quotient_bounds;
+use crate::model::Fresh;
+use crate::trees::{ClassId, Exclusion, Graph, Precedence, Selector};
+use crate::{Definition, Formula, Fuel, Linear, OutOfFuel, Sort, Var};
+
+/// A value for each class that must be an integer and is not a constant, by the index of its root.
+pub fn solve(
+    graph: &Graph,
+    literals: &[Claim],
+    fresh: &mut Fresh,
+    fuel: &mut Fuel,
+) -> Result<Vec<Option<Term>>, Obstacle> {
+    let mut translation = Translation::new(graph, literals.len());
+    literals.iter().for_each(|&literal| translation.add_literal(literal));
+    graph.computed.iter().for_each(|&var| translation.add_definition(var));
+    translation.add_exclusions();
+    translation.add_arities();
+    translation.add_precedences(fuel)?;
+    let preferred = translation.preferred(fresh);
+    let solution = translation.system.solve(&preferred, fuel)?.ok_or(Obstacle::Conflict)?;
+    let value = |column: Var| Term::Integer(solution[column.0 as usize].clone());
+    Ok(translation.columns.iter().map(|column| column.map(value)).collect())
+}
+
+/// The integers that a root's sorts allow, without those that it is not.
+pub fn domain_of(graph: &Graph, root: ClassId) -> Domain {
+    let mut domain = Domain::all();
+    for sort in &graph[root].sorts {
+        domain = match sort {
+            Sort::Integer { low: None, high: None } => continue,
+            Sort::Integer { low, high } => Domain::between(low.clone(), high.clone()),
+            Sort::Code => Domain::codes(),
+            Sort::OneOf(members) => {
+                let mut others = Domain::all();
+                members
+                    .iter()
+                    .filter_map(Term::as_integer)
+                    .for_each(|member| others.remove(member));
+                others.complement()
+            }
+            _ => continue,
+        }
+        .intersection(&domain);
+    }
+    for exclusion in graph.exclusions_of(root) {
+        if let Exclusion::Term(Term::Integer(value)) = exclusion {
+            domain.remove(value);
+        }
+    }
+    domain
+}
+
+/// The least integer after a finite number in the standard order, where a float precedes its equal.
+pub fn least_integer_after(number: &Term) -> Option<Int> {
+    match number {
+        Term::Integer(value) => Some(value + &Int::ONE),
+        Term::Rational(value) => Some(value.ceil().into()),
+        Term::Float(value) => Some(Rational::try_from(*value).ok()?.ceil().into()),
+        _ => None,
+    }
+}
+
+/// The greatest integer before a finite number in the standard order.
+pub fn most_integer_before(number: &Term) -> Option<Int> {
+    let not_before = number.as_integer().cloned().or_else(|| least_integer_after(number))?;
+    Some(&not_before - &Int::ONE)
+}
+
+struct Translation<'g, 'a> {
+    graph: &'g Graph<'a>,
+    system: System,
+    /// By the index of a root.
+    columns: Vec<Option<Var>>,
+}
+
+impl<'g, 'a> Translation<'g, 'a> {
+    fn new(graph: &'g Graph<'a>, constraints: usize) -> Self {
+        let mut system = System::with_capacity(graph.size(), constraints);
+        let mut columns = vec![None; graph.size()];
+        for root in graph.roots() {
+            if graph[root].kinds == Kinds::INTEGER && graph[root].constant.is_none() {
+                columns[root.index()] = Some(system.add_column(domain_of(graph, root)));
+            }
+        }
+        Translation { graph, system, columns }
+    }
+
+    /// A root as a column or a constant, if it must be an integer.
+    fn integer(&self, root: ClassId) -> Option<Linear> {
+        match self.columns[root.index()] {
+            Some(column) => Some(column.into()),
+            None => Some(self.graph[root].constant?.as_integer()?.clone().into()),
+        }
+    }
+
+    /// A sum of variables, which the graph has made integers, as a sum of columns.
+    #[inline]
+    fn sum(&self, sum: &Linear) -> Linear {
+        let mut total = Linear::from(sum.constant().clone());
+        for (var, coefficient) in sum.terms() {
+            let root = self.graph.class_of(*var);
+            match self.columns[root.index()] {
+                Some(column) => total.add_term(column, coefficient.clone()),
+                None => total.add_scaled(&self.integer(root).unwrap_or_default(), coefficient),
+            }
+        }
+        total
+    }
+
+    fn add_literal(&mut self, literal: Claim) {
+        match (literal.formula, literal.positive) {
+            (Formula::Zero(sum), true) => self.system.require_zero(self.sum(sum)),
+            (Formula::Zero(sum), false) => self.system.require_non_zero(self.sum(sum)),
+            (Formula::NonNegative(sum), true) => self.system.require_non_negative(self.sum(sum)),
+            (Formula::NonNegative(sum), false) => {
+                self.system.require_non_negative(self.sum(sum).negated().plus_constant(-1));
+            }
+            (Formula::And(_) | Formula::Or(_), positive) => {
+                let root = literal.sole_integer().map(|var| self.graph.class_of(var));
+                if let Some(integer) = root.and_then(|root| self.integer(root)) {
+                    let domain = Domain::of_formula(literal.formula);
+                    self.system
+                        .require_in(&integer, &if positive { domain } else { domain.complement() });
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Adds what is linear of a definition. Lemmas supply the rest.
+    fn add_definition(&mut self, var: Var) {
+        let own = self.sum(&var.into());
+        match self.graph.context.variables.definition(var) {
+            Definition::Sum(sum) => self.system.require_zero(own - &self.sum(sum)),
+            Definition::Product(factors) => {
+                let [left, right] = [self.sum(&factors[0]), self.sum(&factors[1])];
+                match (left.as_constant(), right.as_constant()) {
+                    (Some(factor), _) => self.system.require_zero(own - &right.scaled(factor)),
+                    (_, Some(factor)) => self.system.require_zero(own - &left.scaled(factor)),
+                    _ if left == right => self.system.require_non_negative(own),
+                    _ => {}
+                }
+            }
+            Definition::Quotient(operands) => match self.sum(&operands[1]).as_constant() {
+                None => {}
+                Some(divisor) if divisor.is_zero() => self.system.require_zero(own),
+                Some(divisor) => {
+                    for bound in quotient_bounds(own, self.sum(&operands[0]), divisor) {
+                        self.system.require_non_negative(bound);
+                    }
+                }
+            },
+            _ => {}
+        }
+    }
+
+    fn add_exclusions(&mut self) {
+        for &(root, exclusion) in &self.graph.exclusions {
+            if let Exclusion::Class(other) = exclusion
+                && root < other
+                && let (Some(left), Some(right)) = (self.integer(root), self.integer(other))
+            {
+                self.system.require_non_zero(left - &right);
+            }
+        }
+    }
+
+    fn add_arities(&mut self) {
+        for &id in &self.graph.linked {
+            let class = &self.graph[id];
+            if let Some(arity) =
+                class.part(Selector::Arity).and_then(|it| self.integer(self.graph.root(it)))
+            {
+                self.system
+                    .require_non_negative(arity.plus_constant(-i64::from(class.least_arity())));
+            }
+        }
+    }
+
+    /// Relates each number to the next ones in the order, across classes that may be other things.
+    fn add_precedences(&mut self, fuel: &mut Fuel) -> Result<(), OutOfFuel> {
+        if self.graph.precedences.is_empty() {
+            return Ok(());
+        }
+        let mut numbers_before: Vec<Vec<(ClassId, bool)>> = vec![Vec::new(); self.graph.size()];
+        for &Precedence { earlier, later, strict } in &self.graph.precedences {
+            let own = [(earlier, false)];
+            let sources =
+                if self.is_number(earlier) { &own[..] } else { &numbers_before[earlier.index()] };
+            let reached: Vec<_> =
+                sources.iter().map(|&(class, step)| (class, step || strict)).collect();
+            fuel.spend(reached.len())?;
+            if self.is_number(later) {
+                for (earlier, strict) in reached {
+                    self.add_precedence(Precedence { earlier, later, strict });
+                }
+            } else {
+                let known = &mut numbers_before[later.index()];
+                known.extend(reached);
+                known.sort_unstable();
+                known.dedup();
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a root is an integer or a numeric constant.
+    fn is_number(&self, root: ClassId) -> bool {
+        let class = &self.graph[root];
+        class.kinds == Kinds::INTEGER
+            || (class.constant.is_some() && Kinds::NUMBER.contains(class.kinds))
+    }
+
+    fn add_precedence(&mut self, Precedence { earlier, later, strict }: Precedence) {
+        let limit = |root: ClassId, nearest: fn(&Term) -> Option<Int>| {
+            self.graph[root].constant.and_then(nearest).map(Linear::from)
+        };
+        let distance = match (self.integer(earlier), self.integer(later)) {
+            (Some(low), Some(high)) => Some((high - &low).plus_constant(-i64::from(strict))),
+            (Some(low), None) => limit(later, most_integer_before).map(|high| high - &low),
+            (None, Some(high)) => limit(earlier, least_integer_after).map(|low| high - &low),
+            (None, None) => None,
+        };
+        distance.into_iter().for_each(|distance| self.system.require_non_negative(distance));
+    }
+
+    /// The hint's values, or fresh ones; for a computed variable, what follows from its operands'.
+    fn preferred(&self, fresh: &mut Fresh) -> Vec<Int> {
+        let mut values = Vec::with_capacity(self.columns.len());
+        for (root, column) in (0..).map(ClassId).zip(&self.columns) {
+            let Some(column) = column else { continue };
+            let class = &self.graph[root];
+            let is_computed = class
+                .var
+                .is_some_and(|var| self.graph.context.variables.definition(var).is_arithmetic());
+            values.push(if is_computed {
+                Int::ZERO
+            } else {
+                fresh.integer_for(class, self.system.domain(*column))
+            });
+        }
+        for &var in &self.graph.computed {
+            let Some(column) = self.columns[self.graph.class_of(var).index()] else { continue };
+            let at = |sum: &Linear| self.sum(sum).value_at(&values);
+            values[column.0 as usize] = match self.graph.context.variables.definition(var) {
+                Definition::Sum(sum) => at(sum),
+                Definition::Product(factors) => &at(&factors[0]) * &at(&factors[1]),
+                Definition::Quotient(operands) => quotient(&at(&operands[0]), &at(&operands[1])),
+                _ => continue,
+            };
+        }
+        values
+    }
+}
