@@ -15,6 +15,14 @@ pub fn finite(value: f64) -> Evaluation<f64> {
     }
 }
 
+/// An infinite or undefined float is reported as such even where no float would do.
+pub fn refuse_infinite(number: &Term) -> Evaluation<()> {
+    match number {
+        Term::Float(value) => finite(*value).map(drop),
+        _ => Ok(()),
+    }
+}
+
 pub fn result(value: f64) -> Evaluation {
     finite(value).map(Term::Float)
 }
@@ -33,13 +41,12 @@ pub fn operand(number: &Term) -> Evaluation<f64> {
     finite(nearest(number).ok_or_else(|| type_error("number", number))?)
 }
 
-/// The operands of an operator. Two floats are taken as they are, even infinite ones.
-pub fn operands(a: &Term, b: &Term) -> Evaluation<(f64, f64)> {
-    let promote = |number: &Term| match number {
+/// Like [`operand`], but a float is taken as it is, even an infinite one.
+pub fn promote(number: &Term) -> Evaluation<f64> {
+    match number {
         Term::Float(value) => Ok(*value),
         _ => operand(number),
-    };
-    Ok((promote(a)?, promote(b)?))
+    }
 }
 
 pub fn unary(x: &Term, function: fn(f64) -> f64) -> Evaluation {
@@ -50,8 +57,7 @@ pub fn binary(x: &Term, y: &Term, function: fn(f64, f64) -> f64) -> Evaluation {
     result(function(operand(x)?, operand(y)?))
 }
 
-/// SWI-Prolog reports an overflow wherever the gamma function is negative.
+/// SWI-Prolog reports an overflow for every negative number.
 pub fn log_gamma(x: f64) -> f64 {
-    let (value, sign) = libm::lgamma_r(x);
-    if sign < 0 { f64::INFINITY } else { value }
+    if x < 0.0 { f64::INFINITY } else { libm::lgamma(x) }
 }

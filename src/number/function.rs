@@ -86,8 +86,8 @@ functions! {
     Rationalize "rationalize" (x) => rational::rationalize(x);
 
     Truncate "truncate" (x) => rational::rounded(x, Rational::trunc);
-    Integer "integer" (x) => rational::rounded(x, Rational::round);
-    Round "round" (x) => rational::rounded(x, Rational::round);
+    Integer "integer" (x) => rational::nearest_integer(x);
+    Round "round" (x) => rational::nearest_integer(x);
     Floor "floor" (x) => rational::rounded(x, Rational::floor);
     Ceiling "ceiling" (x) => rational::rounded(x, Rational::ceil);
     Ceil "ceil" (x) => rational::rounded(x, Rational::ceil);
@@ -115,7 +115,7 @@ functions! {
     Acosh "acosh" (x) => float::unary(x, libm::acosh);
     Atanh "atanh" (x) => float::unary(x, libm::atanh);
     Erf "erf" (x) => float::unary(x, libm::erf);
-    Erfc "erfc" (x) => float::unary(x, libm::erfc);
+    Erfc "erfc" (x) => float::unary(x, |x| 1.0 - libm::erf(x));
     LogGamma "lgamma" (x) => float::unary(x, float::log_gamma);
 
     Pi "pi" () => Ok(Term::Float(consts::PI));

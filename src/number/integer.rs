@@ -9,11 +9,8 @@ use super::error::{ArithmeticError, afford, domain_error, type_error, zero_divis
 use super::{Evaluation, float, rational};
 
 pub fn operand(number: &Term) -> Evaluation<&Int> {
-    match number {
-        Term::Integer(value) => Ok(value),
-        Term::Float(value) => float::finite(*value).and(Err(type_error("integer", number))),
-        _ => Err(type_error("integer", number)),
-    }
+    float::refuse_infinite(number)?;
+    number.as_integer().ok_or_else(|| type_error("integer", number))
 }
 
 fn natural(number: &Term) -> Evaluation<UBig> {
@@ -68,7 +65,7 @@ pub fn shift_right(value: &Term, places: &Term) -> Evaluation {
 }
 
 fn shift(value: &Int, leftwards: &Int) -> Evaluation {
-    let distance = usize::try_from(leftwards.abs().to_big()).ok();
+    let distance = isize::try_from(leftwards.abs().to_big()).ok().map(isize::unsigned_abs);
     if leftwards.is_negative() {
         // Shifted by more than a machine word can count, even a negative number becomes zero.
         return Ok(distance.map_or(Term::integer(0), |distance| term(value.to_big() >> distance)));
@@ -92,10 +89,10 @@ pub fn count_ones(x: &Term) -> Evaluation {
 
 pub fn bit(value: &Term, position: &Term) -> Evaluation {
     operand(value)?;
-    let Ok(position) = usize::try_from(natural(position)?) else {
+    let Ok(position) = isize::try_from(natural(position)?) else {
         return Ok(Term::integer(0));
     };
-    Ok(Term::integer(natural(value)?.bit(position).into()))
+    Ok(Term::integer(natural(value)?.bit(position.unsigned_abs()).into()))
 }
 
 pub fn modular_power(base: &Term, exponent: &Term, modulus: &Term) -> Evaluation {

@@ -45,7 +45,7 @@ fn operate(
     match (a, b) {
         (Term::Integer(a), Term::Integer(b)) => Ok(Term::Integer(on_integers(a, b))),
         (Term::Float(_), _) | (_, Term::Float(_)) => {
-            float::operands(a, b).and_then(|(a, b)| float::result(on_floats(a, b)))
+            float::result(on_floats(float::promote(a)?, float::promote(b)?))
         }
         _ => rational::binary(a, b, on_rationals),
     }
@@ -84,8 +84,8 @@ fn divide_floats(a: &Term, b: &Term) -> Evaluation {
     if is_infinite(a) && is_infinite(b) {
         return Err(undefined());
     }
+    let divisor = float::promote(b)?;
     let dividend = float::operand(a)?;
-    let (_, divisor) = float::operands(a, b)?;
     if divisor == 0.0 && dividend != 0.0 {
         return Err(zero_divisor());
     }
@@ -130,7 +130,7 @@ pub fn extreme(a: &Term, b: &Term, side: Ordering) -> Evaluation {
             has_minus(b).cmp(&has_minus(a)) == side
         }
         Some(Ordering::Equal) if is_float(a) || is_float(b) => {
-            float::operands(a, b)?;
+            float::operand(a).and(float::operand(b))?;
             is_float(a)
         }
         Some(order) => order == side,

@@ -1,6 +1,6 @@
 //! Exponentiation, which is the same for `**` and `^`: exact where SWI-Prolog's is.
 
-use clpconc_term::{Int, Rational, Term};
+use clpconc_term::{Rational, Term};
 use dashu_base::{BitTest, UnsignedAbs};
 use dashu_int::IBig;
 
@@ -20,7 +20,9 @@ pub fn power(base: &Term, exponent: &Term) -> Evaluation {
     match (base, exponent) {
         (_, Term::Rational(exponent)) => fractional_power(base, exponent),
         (Term::Float(_), _) | (_, Term::Float(_)) => float_power(base, exponent),
-        (Term::Integer(whole), _) if has_minus(exponent) && whole.abs() != Int::ONE => {
+        (Term::Integer(whole), Term::Integer(times)) if times.is_negative() && whole.bits() > 1 => {
+            // SWI-Prolog computes the positive power first, and may run out of memory.
+            affordable_count(whole.bits(), &times.to_big())?;
             float_power(base, exponent)
         }
         _ => exact_power(rational::operand(base)?, &integer::operand(exponent)?.to_big()),
@@ -38,15 +40,19 @@ fn float_power(base: &Term, exponent: &Term) -> Evaluation {
 /// The base must not be zero.
 fn exact_power(base: Rational, exponent: &IBig) -> Evaluation {
     let size = rational::bits(&base);
-    let times = exponent.unsigned_abs();
     if size == 1 {
-        return Ok(rational::term(if times.bit(0) { base } else { Rational::ONE }));
+        return Ok(rational::term(if exponent.bit(0) { base } else { Rational::ONE }));
     }
-    let times = usize::try_from(times).map_err(|_| ArithmeticError::TooLarge)?;
-    afford((size - 1).saturating_mul(times))?;
+    let times = affordable_count(size, exponent)?;
     let base = if *exponent < IBig::ZERO { Rational::ONE / base } else { base };
     let (numerator, denominator) = base.into_parts();
     Ok(rational::term(Rational::from_parts(numerator.pow(times), denominator.pow(times))))
+}
+
+/// The exponent's magnitude, unless that power of a number with so many bits is too large.
+fn affordable_count(bits: usize, exponent: &IBig) -> Evaluation<usize> {
+    let times = usize::try_from(exponent.unsigned_abs()).map_err(|_| ArithmeticError::TooLarge)?;
+    afford((bits - 1).saturating_mul(times)).map(|()| times)
 }
 
 /// A negative base has a real root of every odd degree.
@@ -61,8 +67,7 @@ fn fractional_power(base: &Term, exponent: &Rational) -> Evaluation {
     if is_zero(base) && *exponent < Rational::ZERO {
         return Err(zero_divisor());
     }
-    let (base, _) = float::operands(base, &Term::Float(0.0))?;
-    let magnitude = base.abs().powf(exponent.to_f64().value());
+    let magnitude = float::promote(base)?.abs().powf(exponent.to_f64().value());
     let is_odd = exponent.numerator().bit(0);
     float::result(if is_negative && is_odd { -magnitude } else { magnitude })
 }

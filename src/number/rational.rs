@@ -7,7 +7,10 @@ use dashu_base::{BitTest, UnsignedAbs};
 use dashu_int::IBig;
 
 use super::error::{afford, evaluation_error, type_error, undefined, zero_divisor};
-use super::{Evaluation, integer};
+use super::{Evaluation, float, integer};
+
+/// By then the convergents differ by far less than a float can tell.
+const MAX_CONVERGENTS: usize = 200;
 
 pub fn operand(number: &Term) -> Evaluation<Rational> {
     match number {
@@ -38,7 +41,10 @@ pub fn binary(a: &Term, b: &Term, combine: fn(Rational, Rational) -> Rational) -
 }
 
 pub fn divide(a: &Term, b: &Term) -> Evaluation {
-    operand(a)?;
+    float::refuse_infinite(a)?;
+    if operand(a)?.denominator().is_one() {
+        float::refuse_infinite(b)?;
+    }
     if operand(b)?.is_zero() { Err(zero_divisor()) } else { binary(a, b, |a, b| a / b) }
 }
 
@@ -65,21 +71,34 @@ pub fn exact(x: &Term) -> Evaluation {
     value_of(x).map(term)
 }
 
-/// The first convergent of a float's continued fraction that rounds to that float.
+/// The first convergent that rounds to the float, or else its exact value.
 pub fn rationalize(x: &Term) -> Evaluation {
-    let mut rest = value_of(x)?;
-    let &Term::Float(target) = x else { return Ok(x.clone()) };
-    let (mut previous, mut current) = ((IBig::ZERO, IBig::ONE), (IBig::ONE, IBig::ZERO));
-    loop {
-        let whole = rest.floor();
-        let next = (&whole * &current.0 + previous.0, &whole * &current.1 + previous.1);
-        let convergent = Rational::from_parts_signed(next.0.clone(), next.1.clone());
-        if convergent.to_f64().value() == target {
-            return Ok(term(convergent));
-        }
-        (previous, current) = (current, next);
-        rest = Rational::ONE / (rest - whole);
+    let &Term::Float(value) = x else { return Ok(x.clone()) };
+    let rounds_to_it = |convergent: &Rational| convergent.to_f64().value() == value.abs();
+    match convergents(value.abs()).take(MAX_CONVERGENTS).find(rounds_to_it) {
+        Some(simple) => Ok(term(if value < 0.0 { -simple } else { simple })),
+        None => exact(x),
     }
+}
+
+/// Expands a continued fraction in floating point, with the rounding errors that SWI-Prolog makes.
+fn convergents(mut rest: f64) -> impl Iterator<Item = Rational> {
+    let (mut previous, mut current) = ((IBig::ZERO, IBig::ONE), (IBig::ONE, IBig::ZERO));
+    std::iter::from_fn(move || {
+        let whole = Rational::try_from(rest).ok()?.floor();
+        let next = (&whole * &current.0 + &previous.0, &whole * &current.1 + &previous.1);
+        previous = std::mem::replace(&mut current, next);
+        rest = rest.fract().recip();
+        Some(Rational::from_parts_signed(current.0.clone(), current.1.clone()))
+    })
+}
+
+/// Rounds halves away from zero. SWI-Prolog takes the float 2^63 to the integer below it.
+pub fn nearest_integer(x: &Term) -> Evaluation {
+    if *x == Term::Float(i64::MAX as f64) {
+        return Ok(Term::integer(i64::MAX));
+    }
+    rounded(x, Rational::round)
 }
 
 /// Rounds to an integer. Infinities and NaN stay as they are.
