@@ -13,9 +13,9 @@ known(Expression) :-
 
 unknown(Expression, Y, Z) :-
     member(Expression,
-           [ Y + Y, Y * Y, Y * Z, Y - Y, 0 * Y, Y ^ 2, Y ^ 3, 2 ^ Y, Y ^ Z, Y mod 3, Y mod Z, Y rem 3,
-             Y // 2, Y div 2, Y rdiv Z, Y << 2, Y >> 1, Y /\ 1, \Y, abs(Y), max(Y, Z), min(Y, 3),
-             #(Y) + 1, Y + a, Y / 2
+           [ Y + Y, Y * Y, Y * Z, Y - Y, 0 * Y, Y ^ 2, Y ^ 3, 2 ^ Y, Y ^ Z, Y mod 3, Y mod Z,
+             Y rem 3, Y // 2, Y div 2, Y rdiv Z, Y << 2, Y >> 1, Y /\ 1, \Y, abs(Y),
+             max(Y, Z), min(Y, 3), #(Y) + 1, Y + a, Y / 2
            ]).
 
 % The domains that some constraints leave.
@@ -41,6 +41,8 @@ leaves(Constraints, [X, Y]) :-
              ( X * Y #= 12 ),
              ( X * X #= 49 ),
              ( 2 ^ X #= 1024 ),
+             ( 1 << X #= 8, 12 >> Y #= 3 ),
+             ( X in 0..9, -4 * X #= Y - Z, Y in 0..sup, Z in -1..1 ),
              ( X ^ 3 #= -27 ),
              ( abs(X) #> 2, abs(Y) #=< 2 ),
              ( abs(X - Y) #>= 2, X = 5 ),
@@ -83,7 +85,8 @@ goal(findall(Copies, restated(Constraint, [X, Y, Z], Copies), _)) :-
              lex_chain([[X, Y], [Z, 1]]), serialized([X, Y], [2, 1]),
              tuples_in([[X, Y]], [[1, 2], [2, 1]])
            ]).
-goal(_ in Range) :- member(Range, [a, _, 1.._, 1..a, 3..1, inf..inf, sup..3, 1 \/ a, 1..2 + 1, 4]).
+goal(_ in Range) :-
+    member(Range, [a, _, 1.._, 1..a, a.._, 3..1, inf..inf, sup..3, 1 \/ a, 1..2 + 1, 4]).
 goal(( X in 1..3, X = Value )) :- member(Value, [2, 4, a, 1 + 1, 1.0]).
 goal(_ #<==> Formula) :-
     member(Formula, [a, 2, 1, _ #= a, _ in a, a in 1..2, [_] ins 1..2, 1 // 0 #= 1, ?(_), 1 #\/ 2]).
@@ -101,8 +104,8 @@ goal(Goal) :-
              all_different(a), all_different([a]), all_different([X, X]), all_different([1, 2, 1]),
              all_distinct([_|_]), all_distinct([a]), all_distinct([]),
              element(_, a, _), element(_, [a], _), element(_, [], _), element(a, [1], _),
-             tuples_in(a, []), tuples_in([[_]], []), tuples_in([[a]], [[1]]), tuples_in([[_]], [[_]]),
-             tuples_in([[_, _]], [[1]]), tuples_in([[_, _]], [[1, 2]]),
+             tuples_in(a, []), tuples_in([[_]], []), tuples_in([[a]], [[1]]),
+             tuples_in([[_]], [[_]]), tuples_in([[_, _]], [[1]]), tuples_in([[_, _]], [[1, 2]]),
              chain([_, _], #\=), chain([_, _], _), chain([a], #<), chain([], #<),
              lex_chain([a]), lex_chain([[_, _], [_]]), lex_chain([[1, 2], [1, 1]]),
              zcompare(_, 1, 2), zcompare(a, _, _), zcompare(_, a, 1), zcompare(_, X, X),
@@ -129,10 +132,12 @@ goal(findall(Result, ( range_to_fdset(1..3 \/ 7, A), list_to_fdset([9, 3, 4], B)
            [ fdset_to_list(A, Result), fdset_to_range(B, Result), fdset_member(Result, A),
              fdset_min(A, Result), fdset_max(A, Result), fdset_size(A, Result), is_fdset(A),
              fdset_parts(A, _, Result, _), fdset_disjoint(A, B), fdset_intersect(A, B),
-             fdset_subset(A, B), fdset_subset(A, A), fdset_eq(A, B), ( Result in_set A, label([Result]) )
+             fdset_subset(A, B), fdset_subset(A, A), fdset_eq(A, B),
+             ( Result in_set A, label([Result]) )
            ]).
 goal(findall(Range,
-             ( range_to_fdset(1..3 \/ 7, A), list_to_fdset([9, 3, 4], B), Goal, fdset_to_range(Set, Range) ),
+             ( range_to_fdset(1..3 \/ 7, A), list_to_fdset([9, 3, 4], B),
+               Goal, fdset_to_range(Set, Range) ),
              _)) :-
     member(Goal,
            [ fdset_union(A, B, Set), fdset_union([A, B], Set), fdset_intersection(A, B, Set),

@@ -8,7 +8,10 @@ queens(N, Qs) :- length(Qs, N), Qs ins 1..N, safe(Qs).
 safe([]).
 safe([Q|Qs]) :- foldl(no_attack(Q), Qs, 1, _), safe(Qs).
 
-no_attack(Q, Other, Distance, Next) :- Q #\= Other, abs(Q - Other) #\= Distance, Next #= Distance + 1.
+no_attack(Q, Other, Distance, Next) :-
+    Q #\= Other,
+    abs(Q - Other) #\= Distance,
+    Next #= Distance + 1.
 
 money([S, E, N, D, M, O, R, Y]) :-
     [S, E, N, D, M, O, R, Y] ins 0..9,

@@ -20,7 +20,8 @@ binding(Xs, X = Term) -->
 condition(Xs, Condition) -->
     list_of(2, 2, term(Xs), [A, B]),
     one_of(Xs, X),
-    one_of([nonvar(X), ground(A), ?=(A, B), (nonvar(X), ground(B)), (nonvar(X) ; ?=(A, B))], Condition).
+    one_of([nonvar(X), ground(A), ?=(A, B), (nonvar(X), ground(B)), (nonvar(X) ; ?=(A, B))],
+           Condition).
 
 differences(maplist(call, Goals)) -->
     { Xs = [_, _, _] },
@@ -55,7 +56,8 @@ goal(Goal) :-
              ( freeze(X, note(1, Log)), freeze(Y, note(2, Log)), f(Y, X) = f(a, b) ),
              ( when(nonvar(X), note(1, Log)), when(nonvar(X), note(2, Log)), X = go ),
              ( when((nonvar(X) ; nonvar(Y)), note(once, Log)), X = 1, Y = 2 ),
-             frozen(_, _), frozen(1, _), ( freeze(X, true), frozen(X, _) ), ( dif(X, a), frozen(X, _) ),
+             frozen(_, _), frozen(1, _), ( freeze(X, true), frozen(X, _) ),
+             ( dif(X, a), frozen(X, _) ),
              when(_, true), when(a, true), when((nonvar(_), _), true), when((nonvar(_) ; a), true),
              when(ground(1), _),
              restated(dif(X, Y), X-Y, 1-1, _), restated(dif(X, Y), X-Y, 1-2, _),

@@ -6,13 +6,13 @@ quotient(Rounding, X, Y, Z, Propagator) -->
     ->  { rounded(Rounding, X, Y, Value) },
         unify(Propagator, Z, Value)
     ;   { nonvar(Y) } -> fixed_divisor(Rounding, X, Y, Z, Propagator)
-    ;   { X == Y } -> unify(Propagator, Z, 1)
+    ;   { var(Z), X == Y } -> unify(Propagator, Z, 1)
     ;   { nonvar(X) } -> known_dividend(Rounding, X, Y, Z)
     ;   unknown_operands(X, Y, Z)
     ).
 
 fixed_divisor(Rounding, X, Y, Z, Propagator) -->
-    (   { Y =:= 1 } -> unify(Propagator, X, Z)
+    (   { abs(Y) =:= 1 } -> replace(Propagator, domain, product(Y, X, Z))
     ;   signed_image(quotients(Rounding), Y, X, Z),
         { Size is abs(Y),
           domain(Z, Quotients),

@@ -6,11 +6,11 @@
 value(Expression, Value) :-
     (   integer(Expression)
     ->  Value = Expression
-    ;   binary(Expression, A, B, Operation, X, Y)
+    ;   nonvar(Expression), binary(Expression, A, B, Operation, X, Y)
     ->  value(A, X),
         value(B, Y),
         result(Operation, Value)
-    ;   unary(Expression, A, Operation, X)
+    ;   nonvar(Expression), unary(Expression, A, Operation, X)
     ->  value(A, X),
         result(Operation, Value)
     ;   leaf(Expression, X)
@@ -25,38 +25,30 @@ leaf(Expression, X) :-
     ;   Expression = #(X) -> must_be_fd(X)
     ).
 
-% Operation is Expression with X and Y in place of the operands A and B.
-binary(Expression, A, B, Operation, X, Y) :-
-    nonvar(Expression),
-    operator(Expression, A, B, Operation, X, Y).
+% Each expression, its operands A and B, and the same operation on X and Y.
+binary(A + B, A, B, X + Y, X, Y).
+binary(A - B, A, B, X - Y, X, Y).
+binary(A * B, A, B, X * Y, X, Y).
+binary(A // B, A, B, X // Y, X, Y).
+binary(A div B, A, B, X div Y, X, Y).
+binary(A rdiv B, A, B, X rdiv Y, X, Y).
+binary(A mod B, A, B, X mod Y, X, Y).
+binary(A rem B, A, B, X rem Y, X, Y).
+binary(A ^ B, A, B, X ^ Y, X, Y).
+binary(min(A, B), A, B, min(X, Y), X, Y).
+binary(max(A, B), A, B, max(X, Y), X, Y).
+binary(A << B, A, B, X << Y, X, Y).
+binary(A >> B, A, B, X >> Y, X, Y).
+binary(A /\ B, A, B, X /\ Y, X, Y).
+binary(A \/ B, A, B, X \/ Y, X, Y).
+binary(A xor B, A, B, X xor Y, X, Y).
 
-unary(Expression, A, Operation, X) :-
-    nonvar(Expression),
-    operator(Expression, A, Operation, X).
-
-operator(A + B, A, B, X + Y, X, Y).
-operator(A - B, A, B, X - Y, X, Y).
-operator(A * B, A, B, X * Y, X, Y).
-operator(A // B, A, B, X // Y, X, Y).
-operator(A div B, A, B, X div Y, X, Y).
-operator(A rdiv B, A, B, X rdiv Y, X, Y).
-operator(A mod B, A, B, X mod Y, X, Y).
-operator(A rem B, A, B, X rem Y, X, Y).
-operator(A ^ B, A, B, X ^ Y, X, Y).
-operator(min(A, B), A, B, min(X, Y), X, Y).
-operator(max(A, B), A, B, max(X, Y), X, Y).
-operator(A << B, A, B, X << Y, X, Y).
-operator(A >> B, A, B, X >> Y, X, Y).
-operator(A /\ B, A, B, X /\ Y, X, Y).
-operator(A \/ B, A, B, X \/ Y, X, Y).
-operator(A xor B, A, B, X xor Y, X, Y).
-
-operator(-A, A, -X, X).
-operator(abs(A), A, abs(X), X).
-operator(\A, A, \X, X).
-operator(msb(A), A, msb(X), X).
-operator(lsb(A), A, lsb(X), X).
-operator(popcount(A), A, popcount(X), X).
+unary(-A, A, -X, X).
+unary(abs(A), A, abs(X), X).
+unary(\A, A, \X, X).
+unary(msb(A), A, msb(X), X).
+unary(lsb(A), A, lsb(X), X).
+unary(popcount(A), A, popcount(X), X).
 
 divisor(_ // Y, Y).
 divisor(_ div Y, Y).
@@ -101,12 +93,15 @@ decompose(min(X, Y), Z) :- !,
     post(domain, extremum(min, X, Y, Z)).
 decompose(Operation, Z) :- post(value, bitwise(Operation, Z)).
 
-% An operation on bits waits for its operands, but a shift by a known distance is a scaling.
+% An operation on bits waits for its operands, but a shift may do with two of its three values.
 bitwise(Operation, Z, Propagator) -->
     (   { ground(Operation) }
     ->  evaluated(Propagator, Operation, Z)
     ;   { shift_scaling(Operation, Z, Rule) }
     ->  replace(Propagator, domain, Rule)
+    ;   { nonvar(Z), shift_by_power(Operation, Z, Expression) }
+    ->  retire(Propagator),
+        { value(Expression, Z) }
     ;   []
     ).
 
@@ -116,6 +111,10 @@ shift_scaling(X >> Y, Z, Rule) :- integer(Y), Left is -Y, shift_scaling(X, Left,
 shift_scaling(X, Left, Z, Rule) :-
     Factor is 1 << abs(Left),
     ( Left >= 0 -> Rule = product(X, Factor, Z) ; Rule = quotient(down, X, Factor, Z) ).
+
+% The sizes of X and Z show that the distance is not negative.
+shift_by_power(X << Y, Z, X * 2 ^ Y) :- integer(X), abs(Z) > abs(X).
+shift_by_power(X >> Y, Z, X div 2 ^ Y) :- integer(X), abs(Z) < abs(X).
 
 % The last step of a propagator whose operands are all known.
 evaluated(Propagator, Operation, Z) -->

@@ -29,7 +29,8 @@ labeling_option(Options, Strategy, Option) -->
 strategy_option(Option, strategy(Setting, _, _), Setting) :-
     memberchk(Option, [leftmost, ff, ffc, min, max]).
 strategy_option(Option, strategy(_, Setting, _), Setting) :- memberchk(Option, [up, down]).
-strategy_option(Option, strategy(_, _, Setting), Setting) :- memberchk(Option, [step, enum, bisect]).
+strategy_option(Option, strategy(_, _, Setting), Setting) :-
+    memberchk(Option, [step, enum, bisect]).
 
 set_once(Setting, Option, Options) :-
     (   var(Setting) -> Setting = Option

@@ -62,7 +62,8 @@ augment(Number, Stamp, Graph, Found) :-
         Found = true
     ).
 
-free_slot([Slot|Slots], Free) :- ( Slot = slot(_, _, 0, _) -> Free = Slot ; free_slot(Slots, Free) ).
+free_slot([Slot|Slots], Free) :-
+    ( Slot = slot(_, _, 0, _) -> Free = Slot ; free_slot(Slots, Free) ).
 
 vacated_slot([], _, _, none).
 vacated_slot([Slot|Slots], Stamp, Graph, Vacated) :-

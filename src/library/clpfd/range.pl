@@ -1,12 +1,11 @@
 % Ranges: domains as a program writes them, such as `1..3 \/ 7 \/ 9..sup`.
 
 range_domain(Range, Domain) :-
-    (   parsed_range(Range, Parsed)
-    ->  Domain = Parsed
+    (   \+ ground(Range) -> instantiation_error(Range)
+    ;   parsed_range(Range, Parsed) -> Domain = Parsed
     ;   domain_error(clpfd_domain, Range)
     ).
 
-parsed_range(Range, _) :- var(Range), !, instantiation_error(Range).
 parsed_range(Value, [Value-Value]) :- integer(Value), !.
 parsed_range(Low..High, Domain) :-
     range_end(Low, inf),
@@ -20,11 +19,7 @@ parsed_range(\Range, Domain) :-
     parsed_range(Range, Outside),
     domain_complement(Outside, Domain).
 
-range_end(Bound, Infinity) :-
-    (   integer(Bound) -> true
-    ;   var(Bound) -> instantiation_error(Bound)
-    ;   Bound == Infinity
-    ).
+range_end(Bound, Infinity) :- ( integer(Bound) -> true ; Bound == Infinity ).
 
 domain_range([], 1..0).
 domain_range([Interval|Intervals], Range) :-

@@ -2,15 +2,16 @@
 % A relation in which some divisor is zero is false, whichever relation it is.
 
 reify(Constraint, Truth) :-
-    must_be_reifiable(Constraint),
-    reified(Constraint, Truth).
-
-must_be_reifiable(Constraint) :-
-    (   var(Constraint) -> true
-    ;   integer(Constraint), Constraint >= 0, Constraint =< 1 -> true
-    ;   connective(Constraint, Parts) -> maplist(must_be_reifiable, Parts)
-    ;   primitive(Constraint) -> true
+    (   reifiable(Constraint)
+    ->  reified(Constraint, Truth)
     ;   domain_error(clpfd_reifiable_expression, Constraint)
+    ).
+
+reifiable(Constraint) :-
+    (   var(Constraint) -> true
+    ;   integer(Constraint) -> Constraint >= 0, Constraint =< 1
+    ;   connective(Constraint, Parts) -> maplist(reifiable, Parts)
+    ;   primitive(Constraint)
     ).
 
 connective(#\ P, [P]).
@@ -84,7 +85,9 @@ either(P, Q) :-
         alternative_values(P #\/ Q, Values, [])
     ->  values_domain(Values, Domain),
         confine(Domain, X)
-    ;   reify(P #\/ Q, 1)
+    ;   reify(P, A),
+        reify(Q, B),
+        post(value, junction(1, A, B, 1))
     ).
 
 alternative_values(Formula) -->
@@ -101,11 +104,11 @@ alternative_values(Formula) -->
 %!  guarded_value(+Expression, -Value, ?Defined0, -Defined)
 %   As value/2, but a divisor may be zero. Defined is true if Defined0 is and none of them is.
 guarded_value(Expression, Value, Defined0, Defined) :-
-    (   binary(Expression, A, B, Operation, X, Y)
+    (   nonvar(Expression), binary(Expression, A, B, Operation, X, Y)
     ->  guarded_value(A, X, Defined0, Defined1),
         guarded_value(B, Y, Defined1, Defined2),
         guarded_result(Operation, Value, Defined2, Defined)
-    ;   unary(Expression, A, Operation, X)
+    ;   nonvar(Expression), unary(Expression, A, Operation, X)
     ->  guarded_value(A, X, Defined0, Defined),
         result(Operation, Value)
     ;   value(Expression, Value),

@@ -40,7 +40,8 @@ rule_goal(guard(Divisor, Nonzero, Operation, Z),
           (Divisor #\= 0 #<==> Nonzero) #/\ (Nonzero #==> Operation #= Z)).
 rule_goal(relation_truth(Relation, X, Y, Defined, Truth), Defined #/\ Constraint #<==> Truth) :-
     Constraint =.. [Relation, X, Y].
-rule_goal(membership_truth(X, Domain, Truth), X in Range #<==> Truth) :- domain_range(Domain, Range).
+rule_goal(membership_truth(X, Domain, Truth), X in Range #<==> Truth) :-
+    domain_range(Domain, Range).
 rule_goal(negation(A, B), #\ A #<==> B).
 rule_goal(junction(0, A, B, Truth), A #/\ B #<==> Truth).
 rule_goal(junction(1, A, B, Truth), A #\/ B #<==> Truth).

@@ -15,7 +15,10 @@ small(Number) --> number_in(-4, 6, Number).
 
 interval(Low..High) --> number_in(-6, 4, Low), number_in(1, 9, Width), { High is Low + Width }.
 
-natural_interval(Low..High) --> number_in(0, 3, Low), number_in(1, 12, Width), { High is Low + Width }.
+natural_interval(Low..High) -->
+    number_in(0, 3, Low),
+    number_in(1, 12, Width),
+    { High is Low + Width }.
 
 holed(A \/ B \/ C) --> small(A), interval(B), number_in(-9, 12, C).
 
@@ -97,8 +100,8 @@ connected(Parts, Formula) -->
               Parts, Formula).
 
 formula(Xs, Formula) -->
-    connected(any_of([atomic_formula(Xs), atomic_formula(Xs), one_of(Xs), connected(atomic_formula(Xs))]),
-              Formula).
+    { Atomic = atomic_formula(Xs) },
+    connected(any_of([Atomic, Atomic, one_of(Xs), connected(Atomic)]), Formula).
 
 % Random options for labeling/2.
 strategy(Xs, Selections, Options) -->

@@ -73,6 +73,8 @@ accepted(Xs, automaton(Xs, [source(a), sink(a), sink(c)], Arcs), []) --> list_of
 
 arc(arc(From, Label, To)) --> list_of(2, 2, one_of([a, b, c]), [From, To]), position(Label).
 
-counting(Xs, automaton(Xs, _, Xs, [source(a), sink(a), sink(b)], Arcs, [C], [0], [Total]), [Total]) -->
-    { Arcs = [arc(a, 1, a), arc(a, 2, b, [C + 1]), arc(b, 2, b), arc(b, 3, a, [C + N]), arc(a, 4, a)] },
+counting(Xs, automaton(Xs, _, Xs, Nodes, Arcs, [C], [0], [Total]), [Total]) -->
+    { Nodes = [source(a), sink(a), sink(b)],
+      Arcs = [ arc(a, 1, a), arc(a, 2, b, [C + 1]), arc(a, 4, a),
+               arc(b, 2, b), arc(b, 3, a, [C + N]) ] },
     position(N).
