@@ -1,6 +1,8 @@
 //! A concolic tester for Prolog and constraint logic programs.
 
 pub mod builtins;
+pub mod library;
+pub mod load;
 pub mod machine;
 pub mod number;
 pub mod program;

@@ -4,6 +4,7 @@ mod cell;
 mod code;
 mod compile;
 mod define;
+pub mod grammar;
 mod mode;
 mod module;
 mod place;

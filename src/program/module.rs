@@ -29,6 +29,11 @@ impl Program {
         self.modules.get(&name)
     }
 
+    /// The syntax in which a module's text is read.
+    pub fn syntax(&self, module: Atom) -> Syntax {
+        self.module(module).map_or_else(Syntax::default, |module| module.syntax.clone())
+    }
+
     /// The module, which is created if it is new.
     pub fn module_mut(&mut self, name: Atom) -> &mut Module {
         self.links.clear();

@@ -1,0 +1,98 @@
+//! The Prolog code inside the binary: one row for each file.
+
+/// When a file is loaded.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Loading {
+    /// Always, into module `system`.
+    System,
+    /// When it is imported, or when the program mentions one of its exports.
+    Autoloaded,
+    /// Only when it is imported or included.
+    OnRequest,
+}
+
+pub struct File {
+    /// As in `library(dcg/basics)`.
+    pub name: &'static str,
+    pub loading: Loading,
+    pub text: &'static str,
+}
+
+macro_rules! files {
+    ($($loading:ident $name:literal,)*) => {
+        &[$(File {
+            name: $name,
+            loading: Loading::$loading,
+            text: include_str!(concat!($name, ".pl")),
+        }),*]
+    };
+}
+
+/// Where two autoloaded libraries export the same predicate, the earlier one has it.
+pub const FILES: &[File] = files![
+    System "system/control",
+    Autoloaded "aggregate",
+    Autoloaded "apply",
+    Autoloaded "assoc",
+    Autoloaded "backcomp",
+    Autoloaded "ctypes",
+    Autoloaded "debug",
+    Autoloaded "dif",
+    Autoloaded "error",
+    Autoloaded "freeze",
+    Autoloaded "gensym",
+    Autoloaded "heaps",
+    Autoloaded "lists",
+    Autoloaded "nb_set",
+    Autoloaded "occurs",
+    Autoloaded "option",
+    Autoloaded "ordsets",
+    Autoloaded "pairs",
+    Autoloaded "prolog_code",
+    Autoloaded "rbtrees",
+    Autoloaded "solution_sequences",
+    Autoloaded "sort",
+    Autoloaded "strings",
+    Autoloaded "terms",
+    Autoloaded "ugraphs",
+    Autoloaded "utf8",
+    Autoloaded "varnumbers",
+    Autoloaded "when",
+    Autoloaded "yall",
+    OnRequest "clpfd",
+    OnRequest "clpfd/automaton",
+    OnRequest "clpfd/bound",
+    OnRequest "clpfd/cardinality",
+    OnRequest "clpfd/comparison",
+    OnRequest "clpfd/connective",
+    OnRequest "clpfd/constraint",
+    OnRequest "clpfd/distinct",
+    OnRequest "clpfd/division",
+    OnRequest "clpfd/domain",
+    OnRequest "clpfd/expression",
+    OnRequest "clpfd/fdset",
+    OnRequest "clpfd/labeling",
+    OnRequest "clpfd/linear",
+    OnRequest "clpfd/matching",
+    OnRequest "clpfd/ordering",
+    OnRequest "clpfd/piecewise",
+    OnRequest "clpfd/power",
+    OnRequest "clpfd/product",
+    OnRequest "clpfd/queue",
+    OnRequest "clpfd/range",
+    OnRequest "clpfd/reflection",
+    OnRequest "clpfd/reification",
+    OnRequest "clpfd/relation",
+    OnRequest "clpfd/remainder",
+    OnRequest "clpfd/residual",
+    OnRequest "clpfd/scheduling",
+    OnRequest "clpfd/store",
+    OnRequest "clpfd/table",
+    OnRequest "dcg/basics",
+    OnRequest "dcg/high_order",
+    OnRequest "reif",
+];
+
+pub fn file(name: &str) -> Option<&'static File> {
+    FILES.iter().find(|file| file.name == name)
+}

@@ -1,0 +1,199 @@
+//! Reads a file sentence by sentence, leaving out test blocks and the branches of `:- if` not taken.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use clpconc_term::{Atom, Term, deep};
+
+use super::Loader;
+use super::diagnostic::{Done, Problem};
+use super::files::{MAX_SOURCE_BYTES, decode};
+use super::locate::Location;
+use crate::library;
+use crate::program::{Place, Role, SourceId};
+use crate::syntax::{Reader, Sentence, Source};
+
+/// The state of loading one file, which the files that it includes share.
+pub struct Unit {
+    /// The file being read comes last, after those that include it.
+    pub files: Vec<Location>,
+    pub source: SourceId,
+    pub module: Atom,
+    /// Goals to run when the file has loaded.
+    pub initialization: Vec<(Atom, Term, Place)>,
+    conditionals: Vec<(Branch, Place)>,
+    in_test_block: bool,
+}
+
+/// Where reading stands between `:- if` and `:- endif`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Branch {
+    Taken,
+    /// No condition has held yet.
+    Seeking,
+    /// An earlier branch was taken, or the whole conditional is skipped.
+    Past,
+}
+
+impl Unit {
+    pub fn location(&self) -> &Location {
+        self.files.last().expect("a unit has a file")
+    }
+
+    fn is_skipping(&self) -> bool {
+        self.conditionals.last().is_some_and(|(branch, _)| *branch != Branch::Taken)
+    }
+}
+
+impl Loader<'_> {
+    /// Loads a file into a module, unless it declares its own.
+    pub(super) fn consult(&mut self, location: &Location, module: Atom) -> Done {
+        let role = match location {
+            Location::BuiltIn(_) => Role::Library,
+            Location::Path(path) if self.files.canonical(path) == self.tested_path => Role::Tested,
+            Location::Path(_) => Role::Project,
+        };
+        let Some((source, text)) = self.open(location, role)? else { return Ok(()) };
+        if role == Role::Tested {
+            self.loaded.source = source;
+        }
+        let mut unit = Unit {
+            files: vec![location.clone()],
+            source,
+            module,
+            initialization: Vec::new(),
+            conditionals: Vec::new(),
+            in_test_block: false,
+        };
+        self.read(&mut unit, source, &text);
+        if role == Role::Tested {
+            self.loaded.module = unit.module;
+        }
+        for (_, place) in unit.conditionals {
+            self.report(Problem::error("this `:- if` has no `:- endif`"), place);
+        }
+        for (module, goal, place) in unit.initialization {
+            if let Err(problem) = self.run_directive(module, &goal) {
+                self.report(problem, place);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn include(&mut self, unit: &mut Unit, file: &Term) -> Done {
+        let Some(location) = self.locate(file, unit.location())? else {
+            return Err(self.note_missing(unit.module, file));
+        };
+        if unit.files.iter().any(|outer| self.identity(outer) == self.identity(&location)) {
+            return Err(Problem::error("this file includes itself"));
+        }
+        let Some((source, text)) = self.open(&location, unit.source.role)? else { return Ok(()) };
+        unit.files.push(location);
+        self.read(unit, source, &text);
+        unit.files.pop();
+        Ok(())
+    }
+
+    /// Gives `None` for a file whose encoding has been reported as wrong.
+    fn open(&mut self, location: &Location, role: Role) -> Done<Option<(SourceId, Arc<Source>)>> {
+        let (source, bad_byte) = match location {
+            Location::BuiltIn(name) => {
+                let text = library::file(name).expect("located in the table").text;
+                (Source::new(format!("library({name})"), text), None)
+            }
+            Location::Path(path) => {
+                let name = path.display().to_string();
+                let bytes = (self.files.read(path))
+                    .map_err(|error| Problem::error(format!("cannot read {name}: {error}")))?;
+                if bytes.len() > MAX_SOURCE_BYTES {
+                    let limit = MAX_SOURCE_BYTES >> 20;
+                    return Err(Problem::error(format!("{name} is over the limit of {limit} MiB")));
+                }
+                let (text, bad_byte) = decode(bytes);
+                (Source::new(name, text), bad_byte)
+            }
+        };
+        let text = Arc::new(source);
+        let source = (self.loaded.program.add_source(text.clone(), role))
+            .ok_or_else(|| Problem::error("the program has too many files"))?;
+        let Some(offset) = bad_byte else { return Ok(Some((source, text))) };
+        let help = "save the file as UTF-8; if it is Latin-1 (ISO 8859-1), \
+                    you can start it with `:- encoding(iso_latin_1).` instead";
+        let problem = Problem::error("this text is not UTF-8").with_help(help.to_owned());
+        self.report(problem, Place { source, offset: offset as u32 });
+        Ok(None)
+    }
+
+    fn read(&mut self, unit: &mut Unit, source: SourceId, text: &Source) {
+        let mut reader = Reader::new(&text.text);
+        let mut comments = Vec::new();
+        while let Some(read) = reader.read(&self.loaded.program.syntax(unit.module)) {
+            match read {
+                _ if self.request.cancel.load(Ordering::Relaxed) => break,
+                Ok(mut sentence) => {
+                    comments.append(&mut sentence.comments);
+                    if sentence.term.parts() == ("end_of_file", &[]) {
+                        break;
+                    }
+                    let place = Place { source, offset: sentence.offset };
+                    if let Err(problem) = deep(|| self.sentence(unit, sentence, place)) {
+                        self.report(problem, place);
+                    }
+                }
+                Err(_) if unit.is_skipping() || unit.in_test_block => {}
+                Err(error) => {
+                    let place = Place { source, offset: error.offset as u32 };
+                    self.report(Problem::error(error.message).with_help(error.help), place);
+                }
+            }
+        }
+        if source == self.loaded.source {
+            self.loaded.comments = [&comments, reader.trailing_comments()].concat();
+        }
+    }
+
+    fn sentence(&mut self, unit: &mut Unit, sentence: Sentence, place: Place) -> Done {
+        let directive = match sentence.term.parts() {
+            (":-", [directive]) => Some(directive.parts()),
+            _ => None,
+        };
+        match directive {
+            Some(("if", [condition])) => {
+                let branch = if unit.is_skipping() { Branch::Past } else { Branch::Seeking };
+                unit.conditionals.push((branch, place));
+                return self.next_branch(unit, Some(condition));
+            }
+            Some(("elif", [condition])) => return self.next_branch(unit, Some(condition)),
+            Some(("else", [])) => return self.next_branch(unit, None),
+            Some(("endif", [])) => return unit.conditionals.pop().map(drop).ok_or_else(no_if),
+            _ if unit.is_skipping() => {}
+            Some(("begin_tests", [_] | [_, _])) => unit.in_test_block = true,
+            Some(("end_tests", [_])) => unit.in_test_block = false,
+            None if unit.in_test_block && place.source.role == Role::Tested => {
+                self.loaded.embedded_tests.push(sentence.term);
+            }
+            _ if unit.in_test_block => {}
+            _ => {
+                if place.source.role == Role::Tested && !sentence.variable_names.is_empty() {
+                    self.loaded.variable_names.insert(place, sentence.variable_names);
+                }
+                return self.load_term(unit, sentence.term, place);
+            }
+        }
+        Ok(())
+    }
+
+    fn next_branch(&mut self, unit: &mut Unit, condition: Option<&Term>) -> Done {
+        let (branch, _) = unit.conditionals.last_mut().ok_or_else(no_if)?;
+        if *branch != Branch::Seeking {
+            *branch = Branch::Past;
+        } else if condition.map_or(Ok(true), |goal| self.holds(unit.module, goal))? {
+            *branch = Branch::Taken;
+        }
+        Ok(())
+    }
+}
+
+fn no_if() -> Problem {
+    Problem::error("this directive has no `:- if` before it")
+}

@@ -1,0 +1,135 @@
+//! Directives. Those that declare or load something are carried out here; the machine runs the rest.
+
+use clpconc_term::{Atom, Term, atom};
+
+use super::Loader;
+use super::consult::Unit;
+use super::declarations::{Declaration, items};
+use super::diagnostic::{Done, Problem};
+use super::imports::Use;
+use crate::program::{Place, Role, unqualified};
+use crate::syntax::{OpKind, Quotes, term_text};
+
+/// One operator of an `op/3` directive or of an export list.
+pub type Operator = (u16, OpKind, Atom);
+
+impl Loader<'_> {
+    pub(super) fn directive(
+        &mut self,
+        unit: &mut Unit,
+        module: Atom,
+        directive: &Term,
+        place: Place,
+    ) -> Done {
+        let (module, goal) = unqualified(module, directive);
+        let mut load = |files, list, how| self.use_files(unit, module, files, list, how, place);
+        match goal.parts() {
+            ("use_module" | "ensure_loaded" | "consult", [files]) | ("load_files", [files, ..]) => {
+                load(files, None, Use::Import)
+            }
+            ("[|]", [_, _]) => load(goal, None, Use::Import),
+            ("use_module" | "autoload", [files, list @ ..]) => {
+                load(files, list.first(), Use::Import)
+            }
+            ("reexport", [files, list @ ..]) => load(files, list.first(), Use::Reexport),
+            ("module", [Term::Atom(name), exports, ..]) => self.begin_module(unit, *name, exports),
+            ("export", [exports]) => self.export(module, exports),
+            ("include", [file]) => self.include(unit, file),
+            ("op", [_, _, _]) => self.op(module, goal).map(drop),
+            ("set_prolog_flag", [Term::Atom(flag), value]) => self.set_flag(module, *flag, value),
+            ("initialization", [goal, when @ ..]) => {
+                let when = when.first().map_or("after_load", |when| when.parts().0);
+                match (unqualified(module, goal).1.parts(), when) {
+                    (("main", []), _) => {}
+                    (_, "now") => self.run_directive(module, goal)?,
+                    (_, "after_load") => unit.initialization.push((module, goal.clone(), place)),
+                    _ => {}
+                }
+                Ok(())
+            }
+            ("mode", [modes]) => {
+                if place.source.role == Role::Tested {
+                    self.loaded.mode_directives.push((modes.clone(), place));
+                }
+                Ok(())
+            }
+            (name, [subjects, ..]) if let Some(declaration) = Declaration::named(name) => {
+                self.declare(declaration, module, subjects, place)
+            }
+            (name, [_, ..]) if WITHOUT_EFFECT.contains(&name) => Ok(()),
+            _ => self.run_directive(module, directive),
+        }
+    }
+
+    /// Carries out `op(Priority, Kind, Names)`.
+    pub(super) fn op(&mut self, module: Atom, goal: &Term) -> Done<Vec<Operator>> {
+        let invalid = |why| Problem::error(format!("{} is not valid: {why}", term_text(goal)));
+        let [priority, kind, names] = goal.args() else { unreachable!("matched as op/3") };
+        let priority = (priority.as_integer().and_then(|priority| priority.to_i64()))
+            .filter(|priority| (0..=1200).contains(priority))
+            .ok_or_else(|| invalid("the priority must be an integer from 0 to 1200"))?;
+        let kind = (kind.as_atom().and_then(|kind| OpKind::from_name(kind.as_str())))
+            .ok_or_else(|| invalid("the type must be xfx, xfy, yfx, fy, fx, xf or yf"))?;
+        let mut operators = Vec::new();
+        for (home, name) in items(module, names) {
+            let name = name.as_atom().ok_or_else(|| invalid("the name must be an atom"))?;
+            let is_infix = matches!(kind, OpKind::Xfx | OpKind::Xfy | OpKind::Yfx);
+            let fits_bar = is_infix && !(1..=1000).contains(&priority);
+            if name == atom!(",") || (name == atom!("|") && !fits_bar) {
+                return Err(invalid("this operator cannot be changed so"));
+            }
+            let operator = (priority as u16, kind, name);
+            let home = if home == atom!("system") { atom!("user") } else { home };
+            self.add_operator(home, operator);
+            self.add_operator(module, operator);
+            operators.push(operator);
+        }
+        Ok(operators)
+    }
+
+    pub(super) fn add_operator(&mut self, module: Atom, (priority, kind, name): Operator) {
+        self.loaded.program.module_mut(module).syntax.operators.add(priority, kind, name);
+    }
+
+    fn set_flag(&mut self, module: Atom, flag: Atom, value: &Term) -> Done {
+        let syntax = &mut self.loaded.program.module_mut(module).syntax;
+        let quotes = match flag.as_str() {
+            "double_quotes" => &mut syntax.double_quotes,
+            "back_quotes" => &mut syntax.back_quotes,
+            _ => return Ok(()),
+        };
+        *quotes = match value.parts() {
+            ("codes", []) => Quotes::Codes,
+            ("chars", []) => Quotes::Chars,
+            ("atom", []) => Quotes::Atom,
+            ("string", []) => Quotes::String,
+            _ => {
+                return Err(Problem::error(format!("{flag} must be codes, chars, atom or string")));
+            }
+        };
+        Ok(())
+    }
+}
+
+/// Directives that change nothing that a test can see.
+const WITHOUT_EFFECT: &[&str] = &[
+    "$clausable",
+    "$hide",
+    "at_halt",
+    "create_prolog_flag",
+    "det",
+    "encoding",
+    "expects_dialect",
+    "license",
+    "module_transparent",
+    "non_terminal",
+    "noprofile",
+    "predicate_options",
+    "public",
+    "redefine_system_predicate",
+    "require",
+    "set_module",
+    "set_test_options",
+    "style_check",
+    "volatile",
+];

@@ -1,0 +1,156 @@
+//! Loads the code inside the binary. To keep start-up short, a library is loaded only when it is
+//! imported or when loaded code mentions the name of one of its exports.
+
+use std::sync::LazyLock;
+
+use clpconc_term::{Atom, Term, atom};
+use rustc_hash::FxHashMap;
+
+use super::Loader;
+use super::declarations::{indicated, items};
+use super::locate::Location;
+use crate::builtins;
+use crate::library::{FILES, Loading};
+use crate::program::{Definition, Key, MetaArgument, Place};
+use crate::syntax::{Reader, Syntax};
+
+/// The highest arity of `call/N`.
+const MAX_CALL_ARITY: u8 = 11;
+
+/// What the first sentence of a library says.
+struct Header {
+    file: &'static str,
+    module: Atom,
+    autoloaded: Vec<Key>,
+}
+
+static HEADERS: LazyLock<Vec<Header>> = LazyLock::new(|| {
+    let libraries = FILES.iter().filter(|file| file.loading != Loading::System);
+    let modules = libraries.filter(|file| file.text.contains(":- module("));
+    let headers = modules.filter_map(|file| {
+        let sentence = Reader::new(file.text).read(&Syntax::default())?.ok()?;
+        let ("module", [Term::Atom(module), exports]) = sentence.term.args().first()?.parts()
+        else {
+            return None;
+        };
+        let exports = items(*module, exports).into_iter();
+        let autoloaded = (exports.filter(|_| file.loading == Loading::Autoloaded))
+            .filter_map(|(module, export)| indicated(module, export).ok());
+        Some(Header { file: file.name, module: *module, autoloaded: autoloaded.collect() })
+    });
+    headers.collect()
+});
+
+pub struct Libraries {
+    /// The libraries whose module names the user's files have taken.
+    pub displaced: Vec<Atom>,
+    /// For each name not mentioned yet, the libraries that export it.
+    unmentioned: FxHashMap<Atom, Vec<&'static str>>,
+}
+
+impl Libraries {
+    pub fn new(displaced: Vec<Atom>) -> Libraries {
+        let mut unmentioned = FxHashMap::<_, Vec<_>>::default();
+        for header in HEADERS.iter() {
+            for key in &header.autoloaded {
+                unmentioned.entry(key.name).or_default().push(header.file);
+            }
+        }
+        Libraries { displaced, unmentioned }
+    }
+
+    /// The module into which the library that declares this one is loaded.
+    pub fn module_name(&self, declared: Atom) -> Atom {
+        if self.displaced.contains(&declared) {
+            Atom::new(&format!("${declared}"))
+        } else {
+            declared
+        }
+    }
+
+    pub fn give_way_to(&mut self, module: Atom) {
+        if HEADERS.iter().any(|header| header.module == module) && !self.displaced.contains(&module)
+        {
+            self.displaced.push(module);
+        }
+    }
+
+    fn renamed(&self, term: &Term) -> Term {
+        let position_of_module = match term.parts() {
+            (":", [_, _]) => Some(0),
+            ("put_attr" | "get_attr" | "del_attr", _) => Some(1),
+            _ => None,
+        };
+        let mut positions = 0..;
+        term.map_args(|argument| match (positions.next() == position_of_module, argument) {
+            (true, Term::Atom(module)) => Term::Atom(self.module_name(*module)),
+            _ => self.renamed(argument),
+        })
+    }
+}
+
+impl Loader<'_> {
+    pub(super) fn load_system(&mut self) {
+        let (program, system) = (&mut self.loaded.program, atom!("system"));
+        program.module_mut(system).is_library = true;
+        for (row, builtin) in builtins::table().iter().enumerate() {
+            let predicate =
+                program.predicate_mut(Key::new(system, Atom::new(builtin.name), builtin.arity));
+            predicate.definition = Definition::Builtin(row as u16);
+            predicate.meta = builtin.meta.clone();
+        }
+        for extra in 0..MAX_CALL_ARITY {
+            let mut meta = vec![MetaArgument::Closure(extra)];
+            meta.resize(usize::from(extra) + 1, MetaArgument::Plain);
+            let predicate = program.predicate_mut(Key::new(system, atom!("call"), meta.len()));
+            (predicate.definition, predicate.meta) = (Definition::MetaCall, meta.into());
+        }
+        for key in HEADERS.iter().flat_map(|header| &header.autoloaded) {
+            program.autoload(key.in_module(self.libraries.module_name(key.module)));
+        }
+        for file in FILES.iter().filter(|file| file.loading == Loading::System) {
+            self.load_built_in(file.name);
+        }
+    }
+
+    fn load_built_in(&mut self, file: &'static str) {
+        if let Err(problem) = self.ensure_loaded(&Location::BuiltIn(file), atom!("system")) {
+            self.report(problem, Place::NOWHERE);
+        }
+    }
+
+    /// Loads the libraries that export a name in the term.
+    pub(super) fn autoload_for(&mut self, term: &Term) {
+        term.subterms().filter_map(Term::name).for_each(|name| self.autoload(name));
+    }
+
+    /// The texts may be in any syntax, so each name is looked for as a substring.
+    pub(super) fn autoload_mentions(&mut self) {
+        for key in HEADERS.iter().flat_map(|header| &header.autoloaded) {
+            if self.request.mentions.iter().any(|text| text.contains(key.name.as_str())) {
+                self.autoload(key.name);
+            }
+        }
+    }
+
+    fn autoload(&mut self, name: Atom) {
+        for file in self.libraries.unmentioned.remove(&name).unwrap_or_default() {
+            self.load_built_in(file);
+        }
+    }
+
+    /// A library's own clauses come before those that others add to its hooks.
+    pub(super) fn load_library_of_module(&mut self, module: Atom) {
+        if self.loaded.program.module(module).is_none()
+            && let Some(header) = HEADERS.iter().find(|header| header.module == module)
+        {
+            self.load_built_in(header.file);
+        }
+    }
+
+    /// Makes a library's sentence refer to displaced libraries by their new names.
+    pub(super) fn with_library_names(&self, term: Term, place: Place) -> Term {
+        let is_affected = !place.is_users() && !self.libraries.displaced.is_empty();
+        if is_affected { self.libraries.renamed(&term) } else { term }
+    }
+}

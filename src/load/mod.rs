@@ -1,0 +1,149 @@
+//! Turns source files into a linked [`Program`], as SWI-Prolog would load them.
+//!
+//! `consult` reads a file and hands each sentence to `directives` or `clauses`. Clauses are compiled
+//! only when something is about to run, so that the compiler knows every predicate read so far.
+
+mod clauses;
+mod consult;
+mod declarations;
+mod diagnostic;
+mod directives;
+mod execute;
+mod files;
+mod imports;
+mod libraries;
+mod locate;
+
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use clpconc_term::{Atom, Term, atom};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use diagnostic::{Diagnostic, Severity};
+pub use files::{Disk, Files, InMemory};
+
+use crate::program::{Clause, Key, Place, Program, SourceId};
+use clauses::Clauses;
+use diagnostic::Diagnostics;
+use imports::Imports;
+use libraries::Libraries;
+
+/// What to load.
+#[derive(Clone, Default)]
+pub struct Request {
+    /// The file to test.
+    pub file: PathBuf,
+    /// Files to load before it.
+    pub preload: Vec<PathBuf>,
+    /// A directory for each alias, as `file_search_path/2` gives them.
+    pub search_paths: Vec<(Atom, PathBuf)>,
+    /// Prolog text that will run against the program. The libraries that it calls are loaded too.
+    pub mentions: Vec<String>,
+    pub cancel: Arc<AtomicBool>,
+}
+
+/// A linked program, and what its tested file holds besides clauses.
+pub struct Loaded {
+    pub program: Program,
+    /// The tested file's module, or `user`.
+    pub module: Atom,
+    pub source: SourceId,
+    pub comments: Vec<Range<usize>>,
+    /// The argument of each `:- mode(...)`.
+    pub mode_directives: Vec<(Term, Place)>,
+    /// The clauses between `begin_tests` and `end_tests`, which are not loaded.
+    pub embedded_tests: Vec<Term>,
+    /// The predicates of the user's files that `-->` defines, with their two lists in the arity.
+    pub grammar_rules: FxHashSet<Key>,
+    pub warnings: Vec<Diagnostic>,
+    variable_names: FxHashMap<Place, Vec<Atom>>,
+}
+
+impl Loaded {
+    /// The names of a tested clause's variables, by number. Those that loading added have none.
+    pub fn variable_names(&self, clause: &Clause) -> &[Atom] {
+        self.variable_names.get(&clause.place).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// Loads a file and all that it needs, or gives the errors that prevent it.
+pub fn load(request: &Request, files: &dyn Files) -> Result<Loaded, Vec<Diagnostic>> {
+    let mut displaced = Vec::new();
+    loop {
+        let mut loader = Loader::new(request, files, displaced.clone());
+        loader.load_request();
+        // A user's module has the name of a built-in library, which must load under another.
+        if loader.libraries.displaced == displaced {
+            return loader.finish();
+        }
+        displaced = loader.libraries.displaced;
+    }
+}
+
+/// Loads a text as the file `program.pl`.
+pub fn load_text(text: &str) -> Result<Loaded, Vec<Diagnostic>> {
+    let request = Request { file: "program.pl".into(), ..Request::default() };
+    load(&request, &InMemory(&[("program.pl", text.as_bytes())]))
+}
+
+struct Loader<'l> {
+    request: &'l Request,
+    files: &'l dyn Files,
+    /// The canonical path of the tested file.
+    tested_path: PathBuf,
+    loaded: Loaded,
+    clauses: Clauses,
+    imports: Imports,
+    libraries: Libraries,
+    diagnostics: Diagnostics,
+}
+
+impl<'l> Loader<'l> {
+    fn new(request: &'l Request, files: &'l dyn Files, displaced: Vec<Atom>) -> Loader<'l> {
+        Loader {
+            request,
+            files,
+            tested_path: PathBuf::new(),
+            loaded: Loaded {
+                program: Program::default(),
+                module: atom!("user"),
+                source: Place::NOWHERE.source,
+                comments: Vec::new(),
+                mode_directives: Vec::new(),
+                embedded_tests: Vec::new(),
+                grammar_rules: FxHashSet::default(),
+                warnings: Vec::new(),
+                variable_names: FxHashMap::default(),
+            },
+            clauses: Clauses::default(),
+            imports: Imports::default(),
+            libraries: Libraries::new(displaced),
+            diagnostics: Diagnostics::default(),
+        }
+    }
+
+    fn load_request(&mut self) {
+        self.load_system();
+        self.loaded.program.module_mut(atom!("user"));
+        if let Ok(tested) = self.find_named(&self.request.file) {
+            self.tested_path = self.files.canonical(&tested);
+        }
+        for path in self.request.preload.iter().chain([&self.request.file]) {
+            if let Err(problem) = self.load_named(path) {
+                self.report(problem, Place::NOWHERE);
+            }
+        }
+        self.autoload_mentions();
+        self.compile_pending();
+    }
+
+    fn finish(mut self) -> Result<Loaded, Vec<Diagnostic>> {
+        self.require_clauses();
+        self.loaded.warnings = self.diagnostics.into_warnings()?;
+        self.loaded.program.link();
+        Ok(self.loaded)
+    }
+}
