@@ -25,6 +25,10 @@ use crate::{Formula, Fuel, Query, Unknown, Valuation, Var, Variables};
 /// After this many of the query's disjunctions have failed in every branch, learning pays.
 const MOST_DEAD_ENDS: u32 = 12;
 
+/// How many unfoldings may nest at first. Comparing a term with a part of it unfolds without end,
+/// so the limit doubles only when every branch has been tried.
+const FIRST_UNFOLDING_LIMIT: u32 = 3;
+
 pub enum Outcome {
     Model(Vec<Term>),
     Refuted(Depth),
@@ -73,6 +77,9 @@ struct Search<'a> {
     /// A stack of the variables whose definitions a lemma has spelt out.
     spelt_out: Vec<Var>,
     dead_ends: u32,
+    unfoldings_left: u32,
+    /// Whether a branch was given up for want of unfoldings.
+    was_cut_short: bool,
     depth: Depth,
     /// Why some branch was given up without being refuted.
     doubt: Option<Unknown>,
@@ -82,32 +89,47 @@ struct Search<'a> {
 /// Any model that this returns has passed [`Query::is_satisfied_by`].
 pub fn search(query: Query, fuel: &mut Fuel) -> Outcome {
     let hint = query.hint.filter(|hint| query.seed.is_none() && hint.len() == query.inputs.len());
-    let lemmas = OnceCell::new();
-    let mut search = Search {
-        query: Query { hint, ..query },
-        fuel,
-        variables: Cow::Borrowed(query.variables),
-        lemmas: &lemmas,
-        literals: Vec::with_capacity(2 * query.conditions.len() + 8),
-        outside: 0,
-        widened: hint.is_none(),
-        disjunctions: Vec::new(),
-        delegated: Vec::new(),
-        spelt_out: Vec::new(),
-        dead_ends: 0,
-        depth: Depth::Unused,
-        doubt: None,
-        random: query.seed.map(Rng::with_seed),
-    };
-    match (search.run(), search.doubt) {
-        (Ok(Some(model)), _) => Outcome::Model(model),
-        (Ok(None), None) => Outcome::Refuted(search.depth),
-        (Ok(None), Some(reason)) => Outcome::Unknown(reason),
-        (Err(_), _) => Outcome::Unknown(Unknown::Fuel),
+    let mut unfoldings = FIRST_UNFOLDING_LIMIT;
+    loop {
+        let lemmas = OnceCell::new();
+        let mut search = Search::new(Query { hint, ..query }, fuel, &lemmas, unfoldings);
+        match (search.run(), search.doubt) {
+            (Ok(Some(model)), _) => return Outcome::Model(model),
+            (Ok(None), _) if search.was_cut_short => unfoldings = unfoldings.saturating_mul(2),
+            (Ok(None), None) => return Outcome::Refuted(search.depth),
+            (Ok(None), Some(reason)) => return Outcome::Unknown(reason),
+            (Err(_), _) => return Outcome::Unknown(Unknown::Fuel),
+        }
     }
 }
 
 impl<'a> Search<'a> {
+    fn new(
+        query: Query<'a>,
+        fuel: &'a mut Fuel,
+        lemmas: &'a OnceCell<Arena<Formula>>,
+        unfoldings: u32,
+    ) -> Search<'a> {
+        Search {
+            query,
+            fuel,
+            variables: Cow::Borrowed(query.variables),
+            lemmas,
+            literals: Vec::with_capacity(2 * query.conditions.len() + 8),
+            outside: 0,
+            widened: query.hint.is_none(),
+            disjunctions: Vec::new(),
+            delegated: Vec::new(),
+            spelt_out: Vec::new(),
+            dead_ends: 0,
+            unfoldings_left: unfoldings,
+            was_cut_short: false,
+            depth: Depth::Unused,
+            doubt: None,
+            random: query.seed.map(Rng::with_seed),
+        }
+    }
+
     fn run(&mut self) -> Descent {
         for condition in self.query.conditions {
             self.assume(Claim::new(condition, true), Origin::Query);
@@ -195,9 +217,7 @@ impl<'a> Search<'a> {
         let step = match self.check() {
             Ok(candidate) => self.review(candidate),
             Err(Obstacle::Conflict) => return Ok(None),
-            Err(Obstacle::Split(split)) => {
-                Step::Lemma(split.lemma(self.variables.to_mut()), Origin::Lemma)
-            }
+            Err(Obstacle::Split(split)) => self.answer(split),
             Err(Obstacle::Unknown(reason)) => Step::GiveUp(reason),
         };
         let descent = self.take(step);
@@ -218,6 +238,16 @@ impl<'a> Search<'a> {
             Step::Split(place) => self.split(place),
             Step::Branch(claim) => self.branch(claim, Origin::Query),
             Step::Lemma(lemma, origin) => self.branch(self.keep(lemma), origin),
+            Step::Unfolding(_) if self.unfoldings_left == 0 => {
+                self.was_cut_short = true;
+                self.take(Step::GiveUp(Unknown::Incomplete))
+            }
+            Step::Unfolding(lemma) => {
+                self.unfoldings_left -= 1;
+                let descent = self.take(Step::Lemma(lemma, Origin::Lemma));
+                self.unfoldings_left += 1;
+                descent
+            }
             Step::GiveUp(_) if self.fuel.left() == 0 => Err(Stop::OutOfFuel),
             Step::GiveUp(reason) => {
                 self.doubt.get_or_insert(reason);

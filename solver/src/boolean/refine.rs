@@ -4,7 +4,7 @@ use clpconc_term::Term;
 
 use super::{Origin, Search};
 use crate::claim::Claim;
-use crate::lemmas::{mention_text, unfold};
+use crate::lemmas::{Split, factors_to_fix, mention_text, unfold};
 use crate::theory::Candidate;
 use crate::{Definition, Formula, Linear, Unknown, Valuation, Var};
 
@@ -17,6 +17,8 @@ pub(super) enum Step<'a> {
     /// Split a disjunction that was given to the theories as a literal.
     Branch(Claim<'a>),
     Lemma(Formula, Origin),
+    /// A lemma that takes a literal one level down, and may lead to another.
+    Unfolding(Formula),
     GiveUp(Unknown),
 }
 
@@ -51,7 +53,7 @@ impl<'a> Search<'a> {
             Fault::Literal(claim) if !claim.is_atomic() => Step::Branch(claim),
             Fault::Literal(claim) => {
                 match unfold(claim, &candidate.inputs, self.variables.to_mut()) {
-                    Some(lemma) => Step::Lemma(lemma, Origin::Lemma),
+                    Some(lemma) => Step::Unfolding(lemma),
                     None => Step::GiveUp(Unknown::Incomplete),
                 }
             }
@@ -60,6 +62,14 @@ impl<'a> Search<'a> {
             }
             Fault::Delegated => Step::Accept(candidate.inputs),
             Fault::Unexplained => Step::GiveUp(Unknown::Incomplete),
+        }
+    }
+
+    /// What an earlier lemma left open comes first, or the same split might be asked for again.
+    pub(super) fn answer(&mut self, split: Split) -> Step<'a> {
+        match self.disjunctions.iter().rposition(|it| !it.is_split && it.origin == Origin::Lemma) {
+            Some(place) => Step::Split(place),
+            None => Step::Lemma(split.lemma(self.variables.to_mut()), Origin::Lemma),
         }
     }
 
@@ -92,9 +102,7 @@ impl<'a> Search<'a> {
     fn oldest_misjudged(&self, candidate: &Candidate, valuation: &Valuation) -> Option<Var> {
         let is_linear = |var| match self.variables.definition(var) {
             Definition::Sum(_) => true,
-            definition => {
-                crate::lemmas::factors_to_fix(definition).iter().any(|it| it.terms().is_empty())
-            }
+            definition => factors_to_fix(definition).iter().any(|it| it.terms().is_empty()),
         };
         let misjudged = candidate.computed.iter().filter(|(var, assumed)| {
             !is_linear(*var)
