@@ -1,10 +1,18 @@
 //! The predicates that are written in Rust: one row for each, one file for each family.
 //! A name that starts with `$` is a primitive for the Prolog code in `library/`.
 
+mod arguments;
 mod arithmetic;
 mod comparison;
 mod control;
+mod database;
+mod globals;
+mod integers;
+mod lists;
+mod sorting;
+mod structure;
 mod types;
+mod variables;
 
 use std::sync::LazyLock;
 
@@ -13,7 +21,19 @@ use crate::machine::Builtin;
 /// Every built-in. A program refers to one by its position here.
 pub fn table() -> &'static [Builtin] {
     static TABLE: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
-        let families = [arithmetic::rows, comparison::rows, control::rows, types::rows];
+        let families = [
+            arithmetic::rows,
+            comparison::rows,
+            control::rows,
+            database::rows,
+            globals::rows,
+            integers::rows,
+            lists::rows,
+            sorting::rows,
+            structure::rows,
+            types::rows,
+            variables::rows,
+        ];
         families.iter().flat_map(|rows| rows()).collect()
     });
     &TABLE

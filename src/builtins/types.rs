@@ -17,13 +17,7 @@ pub fn rows() -> Vec<Builtin> {
         kind_test("atomic", Kinds::ATOMIC),
         kind_test("compound", Kinds::COMPOUND),
         kind_test("callable", Kinds::CALLABLE),
-        Builtin::symbolic("is_list", |machine, [term]| {
-            let (_, end) = machine.list_prefix(term)?;
-            Ok(machine.has_kind(end, Kinds::NIL))
-        }),
-        Builtin::symbolic("ground", |machine, [term]| {
-            Ok(!machine.leaves(term)?.iter().any(|leaf| leaf.is_variable()))
-        }),
+        kind_test("is_dict", Kinds::NONE),
     ]
 }
 

@@ -3,7 +3,7 @@
 use clpconc_term::atom;
 
 use super::{Machine, Step};
-use crate::program::{Cell, Key, Tag};
+use crate::program::{Cell, Tag};
 
 impl Machine<'_> {
     /// The attributes of a dereferenced cell: `[]` if it has none.
@@ -33,9 +33,6 @@ impl Machine<'_> {
         while let Some((attributes, value)) = self.woken.pop() {
             wakeups = self.structure(atom!("wakeup"), &[attributes, value, wakeups]);
         }
-        self.args.clear();
-        self.args.push(wakeups);
-        let key = Key::new(atom!("system"), atom!("$wakeup"), 1);
-        self.call(self.program.predicate(key), key, self.next)
+        self.hand_over(atom!("$wakeup"), &[wakeups])
     }
 }

@@ -14,7 +14,7 @@ pub enum Support {
 
 type Run = dyn Fn(&mut Machine) -> Step<bool> + Send + Sync;
 
-/// A predicate written in Rust. It succeeds at most once: those that backtrack are written in Prolog.
+/// A predicate written in Rust. To have more than one answer, it hands over to Prolog code.
 pub struct Builtin {
     pub name: &'static str,
     pub arity: usize,

@@ -26,6 +26,14 @@ impl<'r> Machine<'r> {
         }
     }
 
+    /// Ends a built-in by calling a predicate of `system` in its place, which may backtrack.
+    pub fn hand_over(&mut self, name: Atom, args: &[Cell]) -> Step<bool> {
+        self.args.clear();
+        self.args.extend_from_slice(args);
+        let key = Key::new(atom!("system"), name, args.len());
+        self.call(self.program.predicate(key), key, self.next)
+    }
+
     fn call_other(
         &mut self,
         mut predicate: Option<&'r Predicate>,

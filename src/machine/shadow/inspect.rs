@@ -39,6 +39,11 @@ impl Machine<'_> {
         self.conclude(true)
     }
 
+    /// Whether the term is an input whose type makes it a proper list. It decides nothing.
+    pub fn is_typed_list(&self, cell: Cell) -> bool {
+        self.shadows.is_typed_list(cell)
+    }
+
     /// The functor of a term that is known to be compound. It decides nothing.
     #[inline(always)]
     pub fn functor(&self, cell: Cell) -> Option<Cell> {

@@ -1,0 +1,142 @@
+//! The variables of terms, their attributes, and copies. Inputs are ground, so little here decides.
+
+use clpconc_term::{Atom, Kinds, atom};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::arguments::{parts, unify_list};
+use crate::machine::{Attributes, Builtin, Machine, Step};
+use crate::program::{Cell, Tag};
+
+pub fn rows() -> Vec<Builtin> {
+    vec![
+        copier("copy_term", Attributes::Keep),
+        copier("duplicate_term", Attributes::Keep),
+        copier("copy_term_nat", Attributes::Drop),
+        Builtin::symbolic("ground", |machine, [term]| Ok(variables_of(machine, term)?.is_empty())),
+        Builtin::symbolic("term_variables", |machine, [term, list]| {
+            let variables = variables_of(machine, term)?;
+            unify_list(machine, list, &variables)
+        }),
+        Builtin::symbolic("term_variables", |machine, [term, list, tail]| {
+            let variables = variables_of(machine, term)?;
+            let variables = machine.list_onto(&variables, tail);
+            machine.unify(list, variables)
+        }),
+        Builtin::symbolic("term_attvars", |machine, [term, list]| {
+            let mut variables = reachable_variables(machine, term, Attributes::Keep)?;
+            variables.retain(|variable| variable.is(Tag::Attributed));
+            unify_list(machine, list, &variables)
+        }),
+        Builtin::symbolic("acyclic_term", |machine, [term]| Ok(!is_cyclic(machine, term)?)),
+        Builtin::symbolic("cyclic_term", |machine, [term]| is_cyclic(machine, term)),
+        Builtin::symbolic("same_term", |machine, [a, b]| {
+            Ok(a == b || (!machine.has_kind(a, Kinds::COMPOUND) && machine.identical(a, b)?))
+        }),
+        Builtin::symbolic("unifiable", |machine, [a, b, unifier]| {
+            let Some(bindings) = machine.unifier(a, b)? else { return Ok(false) };
+            let equation = |(variable, value)| machine.structure(atom!("="), &[variable, value]);
+            let equations: Vec<_> = bindings.into_iter().map(equation).collect();
+            unify_list(machine, unifier, &equations)
+        }),
+        Builtin::symbolic("attvar", |_, [term]| Ok(term.is(Tag::Attributed))),
+        Builtin::symbolic("get_attr", get_attr),
+        Builtin::symbolic("put_attr", |machine, [variable, module, value]| {
+            if !variable.is_variable() {
+                return Err(machine.error("uninstantiation_error", &[], variable));
+            }
+            replace_attribute(machine, variable, module, Some(value))
+        }),
+        Builtin::symbolic("del_attr", |machine, [term, module]| {
+            replace_attribute(machine, term, module, None)
+        }),
+        Builtin::symbolic("del_attrs", |machine, [term]| {
+            machine.set_attributes(term, Cell::NIL);
+            Ok(true)
+        }),
+        Builtin::symbolic("$attributes", |machine, [term, attributes]| {
+            machine.unify(attributes, machine.attributes(term))
+        }),
+    ]
+}
+
+fn copier(name: &'static str, attributes: Attributes) -> Builtin {
+    Builtin::symbolic(name, move |machine, [term, copy]| {
+        let made = machine.copy(term, attributes)?;
+        machine.unify(copy, made)
+    })
+}
+
+fn variables_of(machine: &mut Machine, term: Cell) -> Step<Vec<Cell>> {
+    reachable_variables(machine, term, Attributes::Drop)
+}
+
+/// Depth first and left to right, through attributes if they are kept. A shared part is seen once.
+fn reachable_variables(
+    machine: &mut Machine,
+    term: Cell,
+    attributes: Attributes,
+) -> Step<Vec<Cell>> {
+    let (mut variables, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), vec![term]);
+    while let Some(cell) = pending.pop() {
+        machine.spend(1)?;
+        if cell.is_variable() && seen.insert(cell) {
+            variables.push(cell);
+            pending.extend((attributes == Attributes::Keep).then(|| machine.attributes(cell)));
+        } else if cell.is(Tag::Structure) && seen.insert(cell) {
+            pending.extend(machine.arguments(cell).into_iter().rev());
+        }
+    }
+    Ok(variables)
+}
+
+pub fn is_cyclic(machine: &mut Machine, term: Cell) -> Step<bool> {
+    // Each compound is met twice: on the way in, and when all below it is done.
+    let (mut is_open, mut pending) = (FxHashMap::default(), vec![(term, true)]);
+    while let Some((cell, is_entry)) = pending.pop() {
+        machine.spend(1)?;
+        match is_open.get(&cell) {
+            _ if !cell.is(Tag::Structure) => {}
+            Some(true) if is_entry => return Ok(true),
+            Some(_) => drop(is_open.insert(cell, false)),
+            None => {
+                is_open.insert(cell, true);
+                pending.push((cell, false));
+                pending.extend(machine.arguments(cell).into_iter().map(|part| (part, true)));
+            }
+        }
+    }
+    Ok(false)
+}
+
+fn get_attr(machine: &mut Machine, [term, module, value]: [Cell; 3]) -> Step<bool> {
+    if !term.is(Tag::Attributed) {
+        return Ok(false);
+    }
+    let module = Cell::atom(machine.atom(module)?);
+    let mut rest = machine.attributes(term);
+    while let Some([pair, later]) = parts(machine, rest, Atom::CONS) {
+        if machine.argument(pair, 0) == module {
+            let found = machine.argument(pair, 1);
+            return machine.unify(value, found);
+        }
+        rest = later;
+    }
+    Ok(false)
+}
+
+/// An attribute keeps its place among the others, and a new one comes last.
+fn replace_attribute(
+    machine: &mut Machine,
+    term: Cell,
+    module: Cell,
+    value: Option<Cell>,
+) -> Step<bool> {
+    let module = Cell::atom(machine.atom(module)?);
+    let mut pairs = machine.list_items(machine.attributes(term))?;
+    let old = pairs.iter().position(|&pair| machine.argument(pair, 0) == module);
+    let new = value.map(|value| machine.structure(atom!("-"), &[module, value]));
+    pairs.splice(old.map_or(pairs.len()..pairs.len(), |index| index..index + 1), new);
+    let attributes = machine.list(&pairs);
+    machine.set_attributes(term, attributes);
+    Ok(true)
+}

@@ -1,0 +1,37 @@
+% The answers of built-ins that backtrack. Each has checked its arguments and handed over to these.
+% None leaves a choice point after its last answer.
+
+'$each_between'(Low, High, Value) :-
+    (   Low < High
+    ->  '$each_of_several'(Low, High, Value)
+    ;   Low =:= High,
+        Value = Low
+    ).
+
+'$each_of_several'(Value, _, Value).
+'$each_of_several'(Low, High, Value) :-
+    Next is Low + 1,
+    (   Next < High
+    ->  '$each_of_several'(Next, High, Value)
+    ;   Value = Next
+    ).
+
+'$each_from'(Value, Value).
+'$each_from'(Low, Value) :-
+    Next is Low + 1,
+    '$each_from'(Next, Value).
+
+'$each_argument'(Arity, Position, Term, Argument) :-
+    '$each_between'(1, Arity, Index),
+    arg(Index, Term, Found),
+    Position-Argument = Index-Found.
+
+'$each_length'([], Length, Length).
+'$each_length'([_|Tail], Shorter, Length) :-
+    Next is Shorter + 1,
+    '$each_length'(Tail, Next, Length).
+
+'$member'(Item, [First|Later]) :- '$each_item'(Later, First, Item).
+
+'$each_item'(_, Item, Item).
+'$each_item'([Next|Later], _, Item) :- '$each_item'(Later, Next, Item).
