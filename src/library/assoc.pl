@@ -1,6 +1,6 @@
-% Association lists as AVL trees. A tree is `t` or t(Key, Value, Balance, Left, Right), where Balance
-% is `<` if Left is deeper, `>` if Right is, and `-` otherwise. Programs see these terms, and errors
-% name the helpers that are made of single-sided rules, so both are part of the interface.
+% Association lists as AVL trees. A tree is `t` or t(Key, Value, Balance, Left, Right), where
+% Balance is `<` if Left is deeper, `>` if Right is, and `-` otherwise. Programs see these terms,
+% and errors name the helpers that are made of single-sided rules, so both must stay as they are.
 
 :- module(assoc,
           [ empty_assoc/1, is_assoc/1, list_to_assoc/2, ord_list_to_assoc/2,

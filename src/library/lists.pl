@@ -263,7 +263,7 @@ count_up(Low, High, [Low|Numbers]) :-
         count_up(Next, High, Numbers)
     ).
 
-% Unordered sets. Elements are only tested for identity: sorting would split each path by their order.
+% Unordered sets. Elements are tested for identity: sorting would split each path by their order.
 
 is_set(List) :-
     is_list(List),

@@ -1,4 +1,4 @@
-% Directed graphs as lists of Vertex-Neighbours, sorted by vertex, where Neighbours is an ordered set.
+% Directed graphs as lists of Vertex-Neighbours, sorted by vertex. Neighbours is an ordered set.
 
 :- module(ugraphs,
           [ vertices_edges_to_ugraph/3, vertices/2, edges/2, neighbours/3, neighbors/3,

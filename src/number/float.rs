@@ -1,4 +1,4 @@
-//! Functions that compute in floating point. An infinite or undefined operand or result is an error.
+//! Functions that compute in floating point. An operand or result must be finite.
 
 use clpconc_term::Term;
 

@@ -66,7 +66,7 @@ functions! {
     Mod "mod" (a, b) => integer::division(a, b, Int::mod_floor);
     Gcd "gcd" (a, b) => integer::gcd(a, b);
     Lcm "lcm" (a, b) => integer::lcm(a, b);
-    ModularPower "powm" (base, exponent, modulus) => integer::modular_power(base, exponent, modulus);
+    ModularPower "powm" (a, b, modulus) => integer::modular_power(a, b, modulus);
 
     ShiftLeft "<<" (a, b) => integer::shift_left(a, b);
     ShiftRight ">>" (a, b) => integer::shift_right(a, b);

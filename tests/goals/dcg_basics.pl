@@ -2,8 +2,8 @@
 
 goal(phrase(Rule, Text, _)) :-
     member(Text,
-           [ ``, ` \t x`, ` \n x`, `\n`, `\r\na`, `12a`, `-12`, `+1.5e3x`, `1.e3`, `1E-2`, `1e`, `.5`,
-             `- 1`, `-fFg`, `+a`, `Ab_1 c`, `_`, `a,b`, [foo], ['1'], [-1], [1.5], [0'1|a]
+           [ ``, ` \t x`, ` \n x`, `\n`, `\r\na`, `12a`, `-12`, `+1.5e3x`, `1.e3`, `1E-2`, `1e`,
+             `.5`, `- 1`, `-fFg`, `+a`, `Ab_1 c`, `_`, `a,b`, [foo], ['1'], [-1], [1.5], [0'1|a]
            ]),
     member(Rule,
            [ white, whites, blank, blanks, blanks_to_nl, nonblank(_), nonblanks(_), string(_),

@@ -1,7 +1,10 @@
 :- use_module(library(dcg/high_order)).
 
 goal(phrase(Rule, Text, _)) :-
-    member(Text, [[], [a], [a, b], [a, -], [a, -, b], [a, -, b, c], [<, >], [<, a, -, b, >], [<, a, -, >]]),
+    member(Text,
+           [ [], [a], [a, b], [a, -], [a, -, b], [a, -, b, c], [<, >], [<, a, -, b, >],
+             [<, a, -, >]
+           ]),
     member(Element, [letter, letters]),
     member(Rule,
            [ sequence(Element, _), sequence(Element, [-], _), sequence(Element, [], _),

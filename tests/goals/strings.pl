@@ -1,7 +1,10 @@
 :- use_module(library(strings)).
 
 goal(Goal) :-
-    member(Text, ["", "a", a, "a\n", "\n", "  a\n   b\n\n  c\n", "\ta\n    b\n \n", "  \n ", "a\r\nb", "..a\n.b"]),
+    member(Text,
+           [ "", "a", a, "a\n", "\n", "  a\n   b\n\n  c\n", "\ta\n    b\n \n", "  \n ",
+             "a\r\nb", "..a\n.b"
+           ]),
     member(Goal,
            [ string_lines(Text, _), indent_lines("> ", Text, _), indent_lines(string, -, Text, _),
              dedent_lines(Text, _, []), dedent_lines(Text, _, [tab(8)]),

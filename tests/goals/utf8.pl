@@ -1,7 +1,8 @@
 :- use_module(library(utf8)).
 
 goal(phrase(utf8_codes([Code, 0'a]), _)) :-
-    member(Code, [-1, 0, 127, 128, 2047, 2048, 0xffff, 0x10000, 0x200000, 0x4000000, 0x80000000, a]).
+    member(Code,
+           [-1, 0, 127, 128, 2047, 2048, 0xffff, 0x10000, 0x200000, 0x4000000, 0x80000000, a]).
 goal(phrase(utf8_codes(_), Bytes, _)) :-
     member(Bytes,
            [ [], [97, 195, 169], [226, 130, 172], [240, 159, 152, 128], [248, 136, 128, 128, 128],
