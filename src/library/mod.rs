@@ -31,6 +31,10 @@ macro_rules! files {
 /// Where two autoloaded libraries export the same predicate, the earlier one has it.
 pub const FILES: &[File] = files![
     System "system/control",
+    System "system/database",
+    System "system/enumeration",
+    System "system/solutions",
+    System "system/terms",
     Autoloaded "aggregate",
     Autoloaded "apply",
     Autoloaded "assoc",
