@@ -89,7 +89,7 @@ fn readable_clauses(machine: &mut Machine, key: Key, head: Cell) -> Step<Cell> {
             Err(machine.procedure_error("permission_error", &["access", "private_procedure"], key))
         }
         found
-            if found.is_some_and(|found| is_ours(found.key))
+            if found.is_some_and(|found| is_ours(found.key) && !is_ours(key))
                 || is_control(key.name.as_str(), key.arity as usize) =>
         {
             Err(Stop::unsupported(format_args!("the clauses of {key}")))

@@ -1,0 +1,72 @@
+//! Compares the machine with SWI-Prolog. The goals are the solutions of `goal/1` in each file of
+//! `tests/goals`. They must agree on the first answers, the error's formal part and the output.
+//! Our machine starts afresh for each goal and SWI-Prolog does not, so no goal may depend on another.
+
+mod behaviour;
+mod swipl;
+mod twin;
+
+use std::path::{Path, PathBuf};
+
+use clpconc::load::{self, Disk, Request};
+use clpconc::syntax::term_text;
+
+use behaviour::End;
+use twin::Twins;
+
+const STEPS: u64 = 50_000_000;
+/// For a goal that does not end in SWI-Prolog either.
+const STEPS_OF_A_LOOP: u64 = 200_000;
+const MAX_SHOWN: usize = 40;
+
+macro_rules! goal_files {
+    ($($name:ident)*) => {
+        mod goals {
+            pub const NAMES: &[&str] = &[$(stringify!($name)),*];
+            $(
+                #[test]
+                fn $name() {
+                    crate::compare(&crate::goals_folder().join(concat!(stringify!($name), ".pl")));
+                }
+            )*
+        }
+    };
+}
+
+goal_files! {
+    aggregate apply assoc backcomp clpfd_arithmetic clpfd_forms clpfd_globals clpfd_reified
+    clpfd_search coroutines ctypes dcg_basics dcg_high_order debug error gensym heaps lists nb_set
+    occurs option ordsets pairs prolog_code rbtrees reif solution_sequences sort strings terms
+    ugraphs utf8 varnumbers yall
+}
+
+#[test]
+fn every_goal_file_has_a_test() {
+    let paths = goals_folder().read_dir().unwrap().map(|entry| entry.unwrap().path());
+    for file in paths.filter(|path| path.is_file()) {
+        let name = file.file_stem().unwrap().to_str().unwrap();
+        assert!(goals::NAMES.contains(&name), "add {name} to goal_files!");
+    }
+}
+
+fn goals_folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/goals")
+}
+
+fn compare(file: &Path) {
+    let loaded = load::load(&Request { file: file.into(), ..Request::default() }, &Disk);
+    let loaded = loaded.unwrap_or_else(|errors| panic!("{errors:#?}"));
+    let (cases, mut twins) = (swipl::observe(file), Twins::default());
+    let faults = cases.iter().filter_map(|(goal, expected)| {
+        let steps = if expected.end == End::Limit { STEPS_OF_A_LOOP } else { STEPS };
+        let (ours, _) = behaviour::run(&loaded, goal, &[], steps);
+        let verdict = match ours == *expected {
+            true => twins.check(&loaded, goal, &ours, steps),
+            false => Err(format!("swipl: {expected}\n  ours:  {ours}")),
+        };
+        verdict.err().map(|fault| format!("{}\n  {fault}\n", term_text(goal)))
+    });
+    let faults: Vec<_> = faults.collect();
+    let shown = faults[..faults.len().min(MAX_SHOWN)].concat();
+    assert!(faults.is_empty(), "{} of {} goals differ:\n{shown}", faults.len(), cases.len());
+}
