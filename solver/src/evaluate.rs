@@ -1,29 +1,64 @@
 //! Exact evaluation: what formulas mean. It shares no code with the search, whose models it checks.
 
-use std::borrow::Cow;
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
 use clpconc_term::{Atom, Int, Kinds, Term, deep};
 
 use crate::{Definition, Formula, Input, Linear, Query, Sort, Var, Variables};
 
-/// The values of the variables under given inputs. Each is computed when it is first asked for.
+/// Repeated squaring would otherwise fill the memory.
+const MOST_PRODUCT_BITS: usize = 1 << 20;
+
+/// The values of the variables under given inputs.
 pub struct Valuation<'a> {
     variables: &'a Variables,
-    inputs: &'a [Term],
-    values: Vec<OnceCell<Option<Cow<'a, Term>>>>,
+    slots: Vec<Slot<'a>>,
+    /// Each is computed when it is first asked for: an unused product may be huge.
+    derived: Vec<OnceCell<Option<Term>>>,
+    /// Whether a product was too large to compute, and was given no value.
+    overflowed: Cell<bool>,
+}
+
+#[derive(Clone, Copy)]
+enum Slot<'a> {
+    /// A position of an input or of a constant, which costs nothing to look up.
+    Position(Option<&'a Term>),
+    Derived(usize),
 }
 
 impl<'a> Valuation<'a> {
     pub fn new(variables: &'a Variables, inputs: &'a [Term]) -> Valuation<'a> {
-        let values = std::iter::repeat_with(OnceCell::new).take(variables.len()).collect();
-        Valuation { variables, inputs, values }
+        let (mut slots, mut derived) = (Vec::with_capacity(variables.len()), Vec::new());
+        for (_, definition) in variables.iter() {
+            let position = match definition {
+                Definition::Input(index) => Some(inputs.get(*index as usize)),
+                Definition::Constant(term) => Some(Some(term)),
+                Definition::Argument(parent, index) => match slots[parent.0 as usize] {
+                    Slot::Position(term) => {
+                        Some(term.and_then(|it| it.args().get(*index as usize)))
+                    }
+                    Slot::Derived(_) => None,
+                },
+                _ => None,
+            };
+            slots.push(position.map(Slot::Position).unwrap_or_else(|| {
+                derived.push(OnceCell::new());
+                Slot::Derived(derived.len() - 1)
+            }));
+        }
+        Valuation { variables, slots, derived, overflowed: Cell::new(false) }
     }
 
-    /// None for a position that the inputs lack, and for arithmetic on what is no integer.
+    /// None for a position that the inputs lack, for arithmetic on what is no integer, and for a
+    /// product of more than a million bits.
     #[inline]
     pub fn value(&self, var: Var) -> Option<&Term> {
-        self.stored(var).map(Cow::as_ref)
+        match self.slots[var.0 as usize] {
+            Slot::Position(term) => term,
+            Slot::Derived(index) => {
+                self.derived[index].get_or_init(|| deep(|| self.derive(var))).as_ref()
+            }
+        }
     }
 
     /// None unless every variable of the sum is an integer.
@@ -50,34 +85,28 @@ impl<'a> Valuation<'a> {
             Formula::Before(left, right) => both(left, right).is_some_and(|(a, b)| a < b),
             Formula::Zero(sum) => self.sum(sum).is_some_and(|total| total.is_zero()),
             Formula::NonNegative(sum) => self.sum(sum).is_some_and(|total| !total.is_negative()),
+            Formula::Not(inner) if !matches!(**inner, Formula::Not(_)) => !self.holds(inner),
             Formula::Not(inner) => !deep(|| self.holds(inner)),
             Formula::And(parts) => deep(|| parts.iter().all(|part| self.holds(part))),
             Formula::Or(parts) => deep(|| parts.iter().any(|part| self.holds(part))),
         }
     }
 
-    #[inline]
-    fn stored(&self, var: Var) -> Option<&Cow<'a, Term>> {
-        self.values[var.0 as usize].get_or_init(|| deep(|| self.compute(var))).as_ref()
-    }
-
-    fn compute(&self, var: Var) -> Option<Cow<'a, Term>> {
-        let integer = |value: Int| Some(Cow::Owned(Term::Integer(value)));
+    fn derive(&self, var: Var) -> Option<Term> {
+        let integer = |value: Int| Some(Term::Integer(value));
         match self.variables.definition(var) {
-            Definition::Input(index) => self.inputs.get(*index as usize).map(Cow::Borrowed),
-            Definition::Argument(parent, index) => match self.stored(*parent)? {
-                Cow::Borrowed(term) => term.args().get(*index as usize).map(Cow::Borrowed),
-                Cow::Owned(term) => term.args().get(*index as usize).cloned().map(Cow::Owned),
-            },
-            Definition::Name(parent) => Some(Cow::Owned(name_of(self.value(*parent)?))),
-            Definition::Arity(parent) => Some(Cow::Owned(arity_of(self.value(*parent)?))),
-            Definition::Text(parent) => {
-                text_of(self.value(*parent)?).map(Term::codes).map(Cow::Owned)
+            Definition::Input(_) | Definition::Constant(_) => self.value(var).cloned(),
+            Definition::Argument(parent, index) => {
+                self.value(*parent)?.args().get(*index as usize).cloned()
             }
-            Definition::Constant(term) => Some(Cow::Borrowed(term)),
+            Definition::Name(parent) => self.value(*parent).map(name_of),
+            Definition::Arity(parent) => self.value(*parent).map(arity_of),
+            Definition::Text(parent) => text_of(self.value(*parent)?).map(Term::codes),
             Definition::Sum(sum) => integer(self.sum(sum)?),
             Definition::Product(factors) => {
-                integer(&self.sum(&factors[0])? * &self.sum(&factors[1])?)
+                let product = product(&self.sum(&factors[0])?, &self.sum(&factors[1])?);
+                self.overflowed.set(self.overflowed.get() || product.is_none());
+                integer(product?)
             }
             Definition::Quotient(operands) => {
                 integer(quotient(&self.sum(&operands[0])?, &self.sum(&operands[1])?))
@@ -109,6 +138,11 @@ pub(crate) fn text_of(term: &Term) -> Option<&'static str> {
     }
 }
 
+/// The meaning of [`Definition::Product`], unless that is too large to compute.
+pub(crate) fn product(left: &Int, right: &Int) -> Option<Int> {
+    (left.bits() + right.bits() <= MOST_PRODUCT_BITS).then(|| left * right)
+}
+
 /// The meaning of [`Definition::Quotient`].
 pub(crate) fn quotient(dividend: &Int, divisor: &Int) -> Int {
     if divisor.is_zero() { Int::ZERO } else { dividend.div_floor(divisor) }
@@ -121,6 +155,7 @@ impl Query<'_> {
         let valuation = Valuation::new(self.variables, values);
         self.conditions.iter().all(|condition| valuation.holds(condition))
             && valuation.holds(self.goal)
+            && !valuation.overflowed.get()
             && self.admits(values)
             && self.overlong_text(&valuation).is_none()
     }

@@ -108,6 +108,7 @@ impl Definition {
     }
 
     /// Visits each variable that the definition mentions.
+    #[inline]
     pub fn for_each_var(&self, visit: &mut impl FnMut(Var)) {
         match self {
             Definition::Input(_) | Definition::Constant(_) => {}

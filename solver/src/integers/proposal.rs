@@ -18,13 +18,22 @@ pub fn propose(bands: &[Band], preferred: &[Int], fuel: &mut Fuel) -> Result<Vec
     let node_cost = bands.len() + preferred.len();
     let nodes = MOST_NODES.min(fuel.left() / 2 / node_cost as u64);
     fuel.spend(node_cost * (1 + nodes as usize))?;
-    let proposal = branch_and_bound(bands, preferred, nodes);
-    proposal.filter(|values| bands.iter().all(|band| band.holds(values))).ok_or(OutOfFuel)
+    let proposals = [Method::Rounding, Method::Branching].into_iter();
+    let mut proposals = proposals.filter_map(|method| optimize(bands, preferred, method, nodes));
+    proposals.find(|values| bands.iter().all(|band| band.holds(values))).ok_or(OutOfFuel)
 }
 
-fn branch_and_bound(bands: &[Band], preferred: &[Int], nodes: u64) -> Option<Vec<Int>> {
+#[derive(Clone, Copy, PartialEq)]
+enum Method {
+    /// A real point so far inside that rounding cannot take it out. It suits roomy systems.
+    Rounding,
+    Branching,
+}
+
+fn optimize(bands: &[Band], preferred: &[Int], method: Method, nodes: u64) -> Option<Vec<Int>> {
     let mut variables = ProblemVariables::new();
-    let columns = variables.add_vector(variable().integer(), preferred.len());
+    let column = if method == Method::Branching { variable().integer() } else { variable() };
+    let columns = variables.add_vector(column, preferred.len());
     let distances = variables.add_vector(variable().min(0), preferred.len());
     let mut problem =
         variables.minimise(distances.iter().sum::<Expression>()).using(good_lp::microlp);
@@ -33,7 +42,9 @@ fn branch_and_bound(bands: &[Band], preferred: &[Int], nodes: u64) -> Option<Vec
         problem.add_constraint((column - distance).leq(float(value)?));
     }
     for sum in bands.iter().flat_map(Band::inequalities) {
-        problem.add_constraint(expression(&sum, &columns)?.geq(0));
+        let rounding_error: f64 = sum.terms().iter().map(|term| term.1.to_f64().abs() / 2.0).sum();
+        let margin = if method == Method::Rounding { rounding_error } else { 0.0 };
+        problem.add_constraint(expression(&sum, &columns)?.geq(margin));
     }
     // `good_lp` has no setting for a node limit, and without one the search need not end.
     let mut options = microlp::SolveOptions::default();

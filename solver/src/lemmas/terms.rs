@@ -4,6 +4,7 @@ use clpconc_term::{Kinds, Term};
 
 use super::implies;
 use crate::claim::Claim;
+use crate::evaluate::text_of;
 use crate::trees::{RANKS, functor_of};
 use crate::{Definition, Formula, Linear, Valuation, Var, Variables};
 
@@ -56,7 +57,7 @@ impl Unfolder<'_> {
                 ));
             }
         } else {
-            let codes = Term::codes(crate::evaluate::text_of(term)?);
+            let codes = Term::codes(text_of(term)?);
             parts.push(Formula::Kind(var, term.kind()));
             parts.push(Formula::Is(self.variables.define(Definition::Text(var)), codes));
         }

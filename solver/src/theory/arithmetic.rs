@@ -1,15 +1,18 @@
 //! Turns the classes that must be integers, and all that is said of them, into an integer system.
 
+use std::cell::LazyCell;
+use std::cmp::max_by_key;
+
 use clpconc_term::{Int, Kinds, Rational, Term};
 
 use super::Obstacle;
 use crate::claim::Claim;
-use crate::evaluate::quotient;
+use crate::evaluate::{product, quotient};
 use crate::integers::{Domain, System};
-use crate::lemmas::quotient_bounds;
+use crate::lemmas::{extremum, quotient_bounds};
 use crate::model::Fresh;
 use crate::trees::{ClassId, Exclusion, Graph, Precedence, Selector};
-use crate::{Definition, Formula, Fuel, Linear, OutOfFuel, Sort, Var};
+use crate::{Definition, Formula, Fuel, Linear, OutOfFuel, Sort, Valuation, Var};
 
 /// A value for each class that must be an integer and is not a constant, by the index of its root.
 pub fn solve(
@@ -149,6 +152,13 @@ impl<'g, 'a> Translation<'g, 'a> {
                     _ => {}
                 }
             }
+            Definition::Conditional(parts) => {
+                let Some(sign) = extremum(parts) else { return };
+                for value in [&parts.1, &parts.2] {
+                    self.system
+                        .require_non_negative((own.clone() - &self.sum(value)).scaled(&sign));
+                }
+            }
             Definition::Quotient(operands) => match self.sum(&operands[1]).as_constant() {
                 None => {}
                 Some(divisor) if divisor.is_zero() => self.system.require_zero(own),
@@ -247,13 +257,22 @@ impl<'g, 'a> Translation<'g, 'a> {
                 fresh.integer_for(class, self.system.domain(*column))
             });
         }
+        let context = self.graph.context;
+        let hinted =
+            LazyCell::new(|| Valuation::new(context.variables, context.hint.unwrap_or_default()));
         for &var in &self.graph.computed {
             let Some(column) = self.columns[self.graph.class_of(var).index()] else { continue };
             let at = |sum: &Linear| self.sum(sum).value_at(&values);
             values[column.0 as usize] = match self.graph.context.variables.definition(var) {
                 Definition::Sum(sum) => at(sum),
-                Definition::Product(factors) => &at(&factors[0]) * &at(&factors[1]),
+                Definition::Product(factors) => {
+                    product(&at(&factors[0]), &at(&factors[1])).unwrap_or_default()
+                }
                 Definition::Quotient(operands) => quotient(&at(&operands[0]), &at(&operands[1])),
+                Definition::Conditional(parts) => match extremum(parts) {
+                    Some(sign) => max_by_key(at(&parts.1), at(&parts.2), |value| value * &sign),
+                    None => hinted.sum(&var.into()).unwrap_or_default(),
+                },
                 _ => continue,
             };
         }

@@ -3,7 +3,7 @@
 use clpconc_term::{Atom, Kinds, Term};
 
 use super::topological::topological;
-use super::{ClassId, Conflict, Exclusion, Graph, Selector};
+use super::{Class, ClassId, Conflict, Exclusion, Graph, Selector};
 use crate::Sort;
 use crate::evaluate::text_of;
 
@@ -136,7 +136,7 @@ impl Graph<'_> {
 
     /// The arguments of a compound constant have classes of their own, and are checked there.
     fn check_constants(&self) -> Result<(), Conflict> {
-        let outside = |class: &super::Class| {
+        let outside = |class: &Class| {
             class.constant.is_some_and(|term| term.kind() != Kinds::COMPOUND && !class.admits(term))
         };
         if self.classes.iter().any(outside) { Err(Conflict) } else { Ok(()) }

@@ -5,6 +5,7 @@ use clpconc_term::{Kinds, Term, deep};
 use super::{ClassId, Conflict, Exclusion, Graph, Precedence, Selector, UNLIMITED};
 use crate::claim::Claim;
 use crate::evaluate::{arity_of, name_of, text_of};
+use crate::lemmas::extremum;
 use crate::{Definition, Formula, Linear, Sort, Var};
 
 impl<'a> Graph<'a> {
@@ -45,7 +46,11 @@ impl<'a> Graph<'a> {
                 self.precedences.push(Precedence { earlier, later, strict });
             }
             (Formula::Zero(sum) | Formula::NonNegative(sum), _) => self.mention_sum(sum)?,
-            _ => drop(literal.sole_integer().map(|var| self.mention(var)).transpose()?),
+            _ => {
+                if let Some(var) = literal.sole_integer() {
+                    self.mention(var)?;
+                }
+            }
         }
         Ok(())
     }
@@ -90,9 +95,15 @@ impl<'a> Graph<'a> {
                 self.assign(class, term)?;
                 class
             }
-            Definition::Sum(sum) => self.compute(var, std::slice::from_ref(sum))?,
-            Definition::Product(sums) | Definition::Quotient(sums) => self.compute(var, &**sums)?,
-            Definition::Conditional(_) => self.compute(var, &[])?,
+            Definition::Sum(sum) => self.compute(var, [&**sum])?,
+            Definition::Product(sums) | Definition::Quotient(sums) => {
+                self.compute(var, sums.iter())?
+            }
+            Definition::Conditional(parts) => {
+                // In general a branch may speak of positions that exist only under the condition.
+                let values = extremum(parts).map(|_| [&parts.1, &parts.2]);
+                self.compute(var, values.into_iter().flatten())?
+            }
         };
         self.of_var[var.0 as usize] = Some(class);
         self[class].var.get_or_insert(var);
@@ -129,8 +140,12 @@ impl<'a> Graph<'a> {
         Ok(class)
     }
 
-    fn compute(&mut self, var: Var, operands: &[Linear]) -> Result<ClassId, Conflict> {
-        operands.iter().try_for_each(|sum| self.mention_sum(sum))?;
+    fn compute(
+        &mut self,
+        var: Var,
+        operands: impl IntoIterator<Item = &'a Linear>,
+    ) -> Result<ClassId, Conflict> {
+        operands.into_iter().try_for_each(|sum| self.mention_sum(sum))?;
         let class = self.add(None);
         self.restrict(class, Kinds::INTEGER)?;
         self.computed.push(var);

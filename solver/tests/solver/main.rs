@@ -1,0 +1,9 @@
+//! Tests of the solver through its public interface.
+
+mod brute_force;
+mod integers;
+mod models;
+mod problem;
+mod random;
+mod verdicts;
+mod z3;
