@@ -15,6 +15,9 @@ pub use self::projection::{Constraint, project};
 use self::{band::Band, differences::Difference};
 use crate::{Fuel, Linear, OutOfFuel, Var};
 
+/// The distances from the preferred values within which a far solution is sought again.
+const RADII: [i64; 6] = [16, 128, 1024, 8192, 65_536, 1 << 20];
+
 /// A solution, or none if there is none.
 type Solved = Result<Option<Vec<Int>>, OutOfFuel>;
 
@@ -23,7 +26,7 @@ type Solved = Result<Option<Vec<Int>>, OutOfFuel>;
 pub struct System {
     domains: Vec<Domain>,
     differences: Vec<Difference>,
-    /// The equations and inequalities that are neither bounds nor differences.
+    /// The inequalities that are neither bounds nor differences.
     general: Vec<Band>,
     non_zero: Vec<Linear>,
     contradictory: bool,
@@ -77,15 +80,42 @@ impl System {
         }
     }
 
-    /// Solves without the disequations, and splits in two on one that the solution breaks.
+    /// The Omega test's changes of variable can carry a solution far away, so a far one is kept
+    /// only if there is none in a much smaller box around the preferred values.
     pub fn solve(&self, preferred: &[Int], fuel: &mut Fuel) -> Solved {
+        let before = fuel.left();
+        let Some(values) = self.solve_by_cases(preferred, fuel)? else { return Ok(None) };
+        if self.general.is_empty() {
+            return Ok(Some(values));
+        }
+        let distance = values.iter().zip(preferred).map(|(new, old)| (new - old).abs()).max();
+        let radii = RADII.map(Int::new).into_iter().filter(|it| Some(it + it) < distance);
+        let mut boxes = radii.map(|radius| self.boxed(preferred, &radius));
+        let budget = (before - fuel.left()).saturating_mul(16).min(fuel.left() / 8);
+        let nearer = fuel.lend(budget, |fuel| {
+            boxes.find_map(|system| system.solve_by_cases(preferred, fuel).ok()?)
+        });
+        Ok(nearer.or(Some(values)))
+    }
+
+    fn boxed(&self, centre: &[Int], radius: &Int) -> System {
+        let mut system = self.clone();
+        for (domain, value) in system.domains.iter_mut().zip(centre) {
+            *domain =
+                domain.intersection(&Domain::between(Some(value - radius), Some(value + radius)));
+        }
+        system
+    }
+
+    /// Solves without the disequations, and splits in two on one that the solution breaks.
+    fn solve_by_cases(&self, preferred: &[Int], fuel: &mut Fuel) -> Solved {
         fuel.spend(self.domains.len() + self.general.len() + self.non_zero.len())?;
         let Some(values) = self.solve_relaxed(preferred, fuel)? else { return Ok(None) };
         let Some(sides) = self.sides_of_breach(&values, preferred) else { return Ok(Some(values)) };
         for side in sides {
             let mut system = self.clone();
             system.require_non_negative(side);
-            if let Some(values) = deep(|| system.solve(preferred, fuel))? {
+            if let Some(values) = deep(|| system.solve_by_cases(preferred, fuel))? {
                 return Ok(Some(values));
             }
         }

@@ -122,3 +122,19 @@ fn seeds_give_varied_models_that_repeat() {
     assert_eq!(lengths, BTreeSet::from([1, 2, 3, 4]));
     assert!((0..40).map(|seed| show(&draw(seed)[1])).collect::<BTreeSet<_>>().len() > 10);
 }
+
+#[test]
+fn remainders_do_not_carry_a_number_far_away() {
+    let mut problem = Problem::default();
+    let x = problem.input(Sort::INTEGER, None);
+    let mut divides = |divisor: i64| {
+        let operands = [x.into(), linear(&[], divisor)];
+        let quotient = problem.var(Definition::Quotient(Box::new(operands)));
+        Formula::Zero(linear(&[(1, x), (-divisor, quotient)], 0))
+    };
+    let conditions =
+        vec![!divides(400), !divides(100), !divides(4), divides(3), divides(5), divides(7)];
+    let goal = divides(11);
+    (problem.conditions, problem.hint) = (conditions, Some(vec![Term::integer(105)]));
+    assert!(problem.answer(goal).parse::<i64>().unwrap().abs() < 10_000);
+}
