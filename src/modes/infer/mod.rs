@@ -1,0 +1,94 @@
+//! Guesses directions and types from how a predicate's clauses use their arguments.
+//!
+//! `goal` reduces clauses, with the table in `signature`. Over those, `bindings` runs calls in the
+//! abstract for `directions` to choose from, and `typing` unifies the types of `shape`. Each
+//! predicate is read a bounded number of times, so the work is linear in the program.
+
+mod bindings;
+mod directions;
+mod goal;
+mod shape;
+mod signature;
+mod state;
+mod typing;
+
+use std::rc::Rc;
+
+use clpconc_term::Term;
+
+use super::Direction;
+use super::template::Template;
+use crate::program::{Key, Program};
+use bindings::Bindings;
+use directions::Chooser;
+use goal::{Definitions, Goal};
+use shape::{Form, Reading};
+use typing::Typing;
+
+pub(super) struct Inference<'p> {
+    definitions: Rc<Definitions<'p>>,
+    bindings: Bindings<'p>,
+    typing: Typing<'p>,
+}
+
+/// The names of two types for one argument.
+pub(super) struct Guess {
+    /// Excludes no clause.
+    pub safe: Term,
+    pub likely: Term,
+}
+
+impl<'p> Inference<'p> {
+    pub fn new(program: &'p Program) -> Inference<'p> {
+        let definitions = Rc::new(Definitions::new(program));
+        let (bindings, typing) =
+            (Bindings::new(definitions.clone()), Typing::new(definitions.clone()));
+        Inference { definitions, bindings, typing }
+    }
+
+    /// The ways worth testing to fill in the directions that a template leaves out.
+    pub fn directions(&mut self, template: &Template) -> Vec<Vec<Direction>> {
+        self.chooser(template).choices()
+    }
+
+    /// Whether a grammar rule is also meant to make a text from its arguments.
+    pub fn generates(&mut self, template: &Template) -> bool {
+        self.chooser(template).generates()
+    }
+
+    pub fn types(&mut self, key: Key) -> Vec<Guess> {
+        let arguments = self.typing.arguments(key);
+        let shapes = &mut self.typing.shapes;
+        let guess = |shape| Guess {
+            safe: shapes.name(shape, Reading::Safe),
+            likely: shapes.name(shape, Reading::Likely),
+        };
+        arguments.into_iter().map(guess).collect()
+    }
+
+    /// The type of the list that a grammar rule parses. Its numbers are character codes.
+    pub fn phrase_type(&mut self, key: Key) -> Term {
+        let list = self.typing.arguments(key)[key.arity as usize - 2];
+        let shapes = &mut self.typing.shapes;
+        let Form::List(element) = shapes.form(list) else { return Term::atom("list") };
+        match (shapes.name(element, Reading::Safe).parts().0, shapes.form(element)) {
+            ("integer", _) => Term::atom("codes"),
+            ("atom", Form::Letter) => Term::atom("chars"),
+            _ => shapes.name(list, Reading::Safe),
+        }
+    }
+
+    /// What a predicate's clauses call, through goal arguments too, in the source's order.
+    pub fn callees(&self, key: Key) -> Vec<Key> {
+        let clauses = self.definitions.clauses(key);
+        let call = |goal: &Goal| match goal {
+            Goal::Call(callee, _) => Some(*callee),
+            _ => None,
+        };
+        clauses.iter().flat_map(|clause| clause.body.parts()).filter_map(call).collect()
+    }
+
+    fn chooser<'c>(&'c mut self, template: &'c Template) -> Chooser<'c, 'p> {
+        Chooser::new(&mut self.bindings, template, self.definitions.clauses(template.key))
+    }
+}

@@ -1,0 +1,1 @@
+//! Modes of small programs, as text.
