@@ -7,6 +7,7 @@ mod comparison;
 mod control;
 mod database;
 mod globals;
+mod grammar;
 mod integers;
 mod lists;
 mod sorting;
@@ -27,6 +28,7 @@ pub fn table() -> &'static [Builtin] {
             control::rows,
             database::rows,
             globals::rows,
+            grammar::rows,
             integers::rows,
             lists::rows,
             sorting::rows,

@@ -1,5 +1,7 @@
 //! The Prolog code inside the binary: one row for each file.
 
+pub mod known;
+
 /// When a file is loaded.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Loading {
@@ -30,7 +32,11 @@ macro_rules! files {
 
 /// Where two autoloaded libraries export the same predicate, the earlier one has it.
 pub const FILES: &[File] = files![
+    System "system/btree",
     System "system/control",
+    System "system/grammar",
+    System "system/loading",
+    System "system/tabling",
     System "system/database",
     System "system/enumeration",
     System "system/solutions",

@@ -1,7 +1,7 @@
 //! Gives each clause to its predicate. A predicate exists as soon as a clause of it is read;
 //! the clause waits to be compiled until something runs.
 
-use std::mem;
+use std::{mem, ptr};
 
 use clpconc_term::{Atom, Term, atom};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -9,9 +9,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Loader;
 use super::consult::Unit;
 use super::diagnostic::{Done, Problem};
-use crate::program::grammar::translate_rule;
+use super::unsupported::{construct_in, with_stops};
+use crate::library::known;
+use crate::program::grammar::translate_for_indexing;
 use crate::program::{
-    Definition, Key, NotCallable, Place, Role, Rule, SourceId, is_control, unqualified,
+    Definition, Key, MetaArgument, NotCallable, Place, Predicate, Role, Rule, SourceId, is_control,
+    unqualified,
 };
 use crate::syntax::term_text;
 
@@ -21,6 +24,7 @@ pub struct Clauses {
     /// The file that defines each predicate.
     owners: FxHashMap<Key, SourceId>,
     pub multifile: FxHashSet<Key>,
+    declared_meta: FxHashMap<Key, Box<[MetaArgument]>>,
     tested_count: usize,
 }
 
@@ -32,14 +36,36 @@ struct Pending {
 }
 
 impl Loader<'_> {
-    /// Loads a directive, a grammar rule or a clause.
-    pub(super) fn load_term(&mut self, unit: &mut Unit, term: Term, place: Place) -> Done {
-        let term = self.with_library_names(term, place);
-        let (module, term) = unqualified(unit.module, &term);
+    pub(super) fn load_sentence(&mut self, unit: &mut Unit, term: Term, place: Place) {
+        if unit.is_users() {
+            let expanded = self.expand_term(unit, term, place);
+            self.load_terms(unit, &expanded, place);
+            self.load_deferred(unit, place);
+        } else {
+            self.load_terms(unit, &self.libraries.with_new_names(term), place);
+        }
+    }
+
+    /// Loads a directive, a grammar rule, a clause or a list of these.
+    pub(super) fn load_terms(&mut self, unit: &mut Unit, terms: &Term, place: Place) {
+        let (module, terms) = unqualified(unit.module, terms);
+        for term in terms.as_list().unwrap_or_else(|| vec![terms]) {
+            if let Err(problem) = self.load_term(unit, module, term, place) {
+                self.report(problem, place);
+            }
+        }
+    }
+
+    fn load_term(&mut self, unit: &mut Unit, module: Atom, term: &Term, place: Place) -> Done {
+        let (module, term) = unqualified(module, term);
         match term.parts() {
-            (":-" | "?-", [directive]) => self.directive(unit, module, directive, place),
+            ("end_of_file", []) => Ok(()),
+            (":-" | "?-", [_]) => {
+                let term = self.expand_goals(unit, term, place);
+                self.directive(unit, module, &term.args()[0], place)
+            }
             ("-->", [_, _]) => {
-                let clause = translate_rule(term).map_err(not_callable)?;
+                let clause = translate_for_indexing(term).map_err(not_callable)?;
                 let key = self.add_clause(unit, module, &clause, place)?;
                 self.loaded.grammar_rules.extend(place.is_users().then_some(key));
                 Ok(())
@@ -49,11 +75,20 @@ impl Loader<'_> {
     }
 
     fn add_clause(&mut self, unit: &Unit, module: Atom, term: &Term, place: Place) -> Done<Key> {
+        let term = &self.expand_goals(unit, term, place);
         let written_head = Rule::of(term).head;
         let (home, head) = unqualified(module, written_head);
         let key = Key::of(home, head).ok_or_else(|| not_callable(NotCallable(head.clone())))?;
         self.claim(key, unit.source)?;
-        let term = if written_head == head { term.clone() } else { with_head(term, head) };
+        let mut term =
+            if ptr::eq(written_head, head) { term.clone() } else { with_head(term, head) };
+        if place.is_users()
+            && let Some(construct) = construct_in(&term)
+        {
+            let problem = Problem::warning(format!("{construct} is not supported here"));
+            self.report(problem.with_help("a run that reaches it makes no test".to_owned()), place);
+            term = with_stops(&term);
+        }
         self.clauses.tested_count += usize::from(place.source.role == Role::Tested);
         self.clauses.pending.push(Pending { key, module, term, place });
         Ok(key)
@@ -67,32 +102,56 @@ impl Loader<'_> {
         }
         self.prepare_definition(key, file)?;
         self.clauses.owners.insert(key, file);
-        let is_static = self.loaded.program.predicate_mut(key).definition == Definition::Static;
+        let is_static = self.defined(key).definition == Definition::Static;
         if owner.is_some() && is_static && !self.clauses.multifile.contains(&key) {
             self.compile_pending();
-            let replaced = mem::take(&mut self.loaded.program.predicate_mut(key).clauses);
+            let predicate = self.defined(key);
+            let replaced = predicate.clauses.split_off(usize::from(predicate.is_tabled));
             let place = replaced.first().map_or(Place::NOWHERE, |clause| clause.place);
             self.report(Problem::warning(format!("a later file defines {key} anew")), place);
         }
         Ok(())
     }
 
+    /// The predicate, which exists from now on.
+    pub(super) fn defined(&mut self, key: Key) -> &mut Predicate {
+        let predicate = self.loaded.program.predicate_mut(key);
+        if let Some(meta) = self.clauses.declared_meta.remove(&key) {
+            predicate.meta = meta;
+        }
+        if is_hook(key) {
+            predicate.definition = Definition::Dynamic;
+        }
+        predicate
+    }
+
+    /// A `meta_predicate` directive alone defines nothing.
+    pub(super) fn declare_meta(&mut self, key: Key, meta: Box<[MetaArgument]>) {
+        self.clauses.declared_meta.insert(key, meta);
+        if self.loaded.program.predicate(key).is_some() {
+            self.defined(key);
+        }
+    }
+
     /// Checks that a file may define or declare this predicate.
     pub(super) fn prepare_definition(&mut self, key: Key, file: SourceId) -> Done {
-        if is_control(key.name.as_str(), key.arity as usize) {
-            return Err(Problem::error(format!(
-                "{key} is a control construct, and cannot be defined"
-            ))
-            .with_help("a full stop may stand where a comma was meant".to_owned()));
+        let name = key.name.as_str();
+        if is_control(name, key.arity as usize) || (name, key.arity) == (":", 2) {
+            let help =
+                (name == ",").then(|| "a full stop may stand where a comma was meant".into());
+            return Err(Problem::error(format!("{key} cannot be defined")).with_help(help));
         }
         self.load_library_of_module(key.module);
-        let existing = self.loaded.program.predicate(key);
-        let is_primitive = existing.is_some_and(|predicate| {
-            matches!(predicate.definition, Definition::Builtin(_) | Definition::MetaCall)
-        });
-        let _ = file;
-        if is_primitive {
-            return Err(Problem::warning(format!("{key} is built in, and cannot be redefined")));
+        let is_built_in = match self.loaded.program.predicate(key).map(|found| found.definition) {
+            Some(Definition::Builtin(_) | Definition::MetaCall) => true,
+            _ if file.role == Role::Library => false,
+            Some(Definition::Static) if !self.clauses.multifile.contains(&key) => {
+                self.clauses.owners.get(&key).is_some_and(|owner| owner.role == Role::Library)
+            }
+            _ => known::is_iso(key.name, key.arity),
+        };
+        if is_built_in {
+            return Err(Problem::warning(format!("{key} is built in, so this is left out")));
         }
         Ok(())
     }
@@ -102,7 +161,12 @@ impl Loader<'_> {
         let mut clauses = Vec::new();
         while !self.clauses.pending.is_empty() {
             let batch = mem::take(&mut self.clauses.pending);
-            batch.iter().for_each(|clause| self.autoload_for(&clause.term));
+            for clause in &batch {
+                match clause.place.is_users() {
+                    true => self.autoload_for(&clause.term),
+                    false => self.autoload_for_library(clause.module, &clause.term),
+                }
+            }
             clauses.extend(batch);
         }
         for Pending { key, module, term, place } in clauses {
@@ -118,6 +182,18 @@ impl Loader<'_> {
             self.report(Problem::error(message), Place::NOWHERE);
         }
     }
+}
+
+/// SWI-Prolog declares these dynamic, so any file may add to them.
+fn is_hook(key: Key) -> bool {
+    (key.module == atom!("user") || key.module == atom!("system"))
+        && matches!(
+            (key.name.as_str(), key.arity),
+            ("term_expansion" | "goal_expansion", 2 | 4)
+                | ("file_search_path", 2)
+                | ("library_directory" | "portray", 1)
+                | ("message_hook", 3)
+        )
 }
 
 fn with_head(clause: &Term, head: &Term) -> Term {

@@ -1,5 +1,6 @@
 //! Reads a file sentence by sentence, leaving out test blocks and the branches of `:- if` not taken.
 
+use std::mem;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
@@ -40,6 +41,10 @@ impl Unit {
         self.files.last().expect("a unit has a file")
     }
 
+    pub fn is_users(&self) -> bool {
+        self.source.role != Role::Library
+    }
+
     fn is_skipping(&self) -> bool {
         self.conditionals.last().is_some_and(|(branch, _)| *branch != Branch::Taken)
     }
@@ -66,14 +71,16 @@ impl Loader<'_> {
             in_test_block: false,
         };
         self.read(&mut unit, source, &text);
+        let end = Place { source, offset: text.text.len() as u32 };
+        self.load_sentence(&mut unit, Term::atom("end_of_file"), end);
         if role == Role::Tested {
             self.loaded.module = unit.module;
         }
-        for (_, place) in unit.conditionals {
+        for (_, place) in mem::take(&mut unit.conditionals) {
             self.report(Problem::error("this `:- if` has no `:- endif`"), place);
         }
-        for (module, goal, place) in unit.initialization {
-            if let Err(problem) = self.run_directive(module, &goal) {
+        for (module, goal, place) in mem::take(&mut unit.initialization) {
+            if let Err(problem) = self.run_directive(&mut unit, module, &goal, place) {
                 self.report(problem, place);
             }
         }
@@ -82,7 +89,7 @@ impl Loader<'_> {
 
     pub(super) fn include(&mut self, unit: &mut Unit, file: &Term) -> Done {
         let Some(location) = self.locate(file, unit.location())? else {
-            return Err(self.note_missing(unit.module, file));
+            return self.do_without(unit.module, file);
         };
         if unit.files.iter().any(|outer| self.identity(outer) == self.identity(&location)) {
             return Err(Problem::error("this file includes itself"));
@@ -177,18 +184,18 @@ impl Loader<'_> {
                 if place.source.role == Role::Tested && !sentence.variable_names.is_empty() {
                     self.loaded.variable_names.insert(place, sentence.variable_names);
                 }
-                return self.load_term(unit, sentence.term, place);
+                self.load_sentence(unit, sentence.term, place);
             }
         }
         Ok(())
     }
 
     fn next_branch(&mut self, unit: &mut Unit, condition: Option<&Term>) -> Done {
-        let (branch, _) = unit.conditionals.last_mut().ok_or_else(no_if)?;
-        if *branch != Branch::Seeking {
-            *branch = Branch::Past;
-        } else if condition.map_or(Ok(true), |goal| self.holds(unit.module, goal))? {
-            *branch = Branch::Taken;
+        let innermost = unit.conditionals.len().checked_sub(1).ok_or_else(no_if)?;
+        if unit.conditionals[innermost].0 != Branch::Seeking {
+            unit.conditionals[innermost].0 = Branch::Past;
+        } else if condition.map_or(Ok(true), |goal| self.holds(unit, unit.module, goal))? {
+            unit.conditionals[innermost].0 = Branch::Taken;
         }
         Ok(())
     }

@@ -1,9 +1,10 @@
 //! Directives that give predicates a property: `dynamic`, `meta_predicate` and their like.
 
-use clpconc_term::{Atom, Term};
+use clpconc_term::{Atom, Term, deep};
 
 use super::Loader;
 use super::diagnostic::{Done, Problem};
+use super::tables::{entry_clause, tabled_key};
 use crate::program::{Cell, Definition, Key, MetaArgument, Place, unqualified};
 use crate::syntax::term_text;
 
@@ -13,6 +14,7 @@ pub enum Declaration {
     Discontiguous,
     Multifile,
     MetaPredicate,
+    Table,
 }
 
 impl Declaration {
@@ -22,6 +24,7 @@ impl Declaration {
             "discontiguous" => Declaration::Discontiguous,
             "multifile" => Declaration::Multifile,
             "meta_predicate" => Declaration::MetaPredicate,
+            "table" => Declaration::Table,
             _ => return None,
         })
     }
@@ -51,20 +54,31 @@ impl Loader<'_> {
         place: Place,
     ) -> Done {
         if let ("as", [subjects, _]) = subject.parts() {
-            return clpconc_term::deep(|| self.declare(declaration, module, subjects, place));
+            return deep(|| self.declare(declaration, module, subjects, place));
         }
-        let key = match Key::of(module, subject) {
-            Some(key) if declaration == Declaration::MetaPredicate => key,
+        let key = match declaration {
+            Declaration::MetaPredicate => Key::of(module, subject)
+                .ok_or_else(|| Problem::error(format!("{} is not a head", term_text(subject))))?,
+            Declaration::Table => tabled_key(module, subject)?,
             _ => indicated(module, subject)?,
         };
         self.prepare_definition(key, place.source)?;
-        let predicate = self.loaded.program.predicate_mut(key);
         match declaration {
-            Declaration::Dynamic => predicate.definition = Definition::Dynamic,
-            Declaration::Discontiguous => {}
-            Declaration::Multifile => drop(self.clauses.multifile.insert(key)),
+            Declaration::Dynamic => self.defined(key).definition = Definition::Dynamic,
+            Declaration::Discontiguous => {
+                self.defined(key);
+            }
+            Declaration::Multifile => {
+                self.defined(key);
+                self.clauses.multifile.insert(key);
+            }
             Declaration::MetaPredicate => {
-                predicate.meta = subject.args().iter().map(meta_argument).collect();
+                self.declare_meta(key, subject.args().iter().map(meta_argument).collect());
+            }
+            Declaration::Table => {
+                self.defined(key);
+                let entry = entry_clause(key, subject);
+                self.loaded.program.make_tabled(key, entry).expect("its goals are callable");
             }
         }
         Ok(())

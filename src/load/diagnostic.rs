@@ -53,6 +53,11 @@ impl Problem {
         Problem { help: help.into(), ..self }
     }
 
+    /// Puts a subject before a message that starts with its verb.
+    pub fn about(self, subject: &str) -> Problem {
+        Problem { message: format!("{subject} {}", self.message), ..self }
+    }
+
     fn at(self, place: Option<(&Source, usize)>) -> Diagnostic {
         let Problem { severity, message, help } = self;
         let is_error = severity == Severity::Error;

@@ -34,6 +34,10 @@ impl Loader<'_> {
             ("reexport", [files, list @ ..]) => load(files, list.first(), Use::Reexport),
             ("module", [Term::Atom(name), exports, ..]) => self.begin_module(unit, *name, exports),
             ("export", [exports]) => self.export(module, exports),
+            ("use_foreign_library" | "load_foreign_library", [library, ..]) => {
+                let name = library.args().first().unwrap_or(library).clone();
+                self.do_without(module, &Term::compound(atom!("foreign"), [name]))
+            }
             ("include", [file]) => self.include(unit, file),
             ("op", [_, _, _]) => self.op(module, goal).map(drop),
             ("set_prolog_flag", [Term::Atom(flag), value]) => self.set_flag(module, *flag, value),
@@ -41,7 +45,7 @@ impl Loader<'_> {
                 let when = when.first().map_or("after_load", |when| when.parts().0);
                 match (unqualified(module, goal).1.parts(), when) {
                     (("main", []), _) => {}
-                    (_, "now") => self.run_directive(module, goal)?,
+                    (_, "now") => self.run_directive(unit, module, goal, place)?,
                     (_, "after_load") => unit.initialization.push((module, goal.clone(), place)),
                     _ => {}
                 }
@@ -57,7 +61,7 @@ impl Loader<'_> {
                 self.declare(declaration, module, subjects, place)
             }
             (name, [_, ..]) if WITHOUT_EFFECT.contains(&name) => Ok(()),
-            _ => self.run_directive(module, directive),
+            _ => self.run_directive(unit, module, goal, place),
         }
     }
 

@@ -1,6 +1,7 @@
 //! Runs goals while loading. What a goal does to the database and to global variables becomes part
 //! of the program, and so of the state in which every test starts.
 
+use std::collections::BTreeMap;
 use std::ptr;
 use std::sync::Arc;
 
@@ -11,7 +12,7 @@ use super::Loader;
 use super::diagnostic::{Done, Problem};
 use crate::builtins;
 use crate::machine::{Arenas, Environment, Limits, Machine, Step, Stop};
-use crate::program::{Clause, Definition, Key, Place, Predicate};
+use crate::program::{Cell, Clause, Definition, Key, Place, Predicate};
 use crate::syntax::term_text;
 
 const MAX_STEPS: u64 = 20_000_000;
@@ -29,14 +30,6 @@ enum Added {
 }
 
 impl Loader<'_> {
-    pub(super) fn run_directive(&mut self, module: Atom, goal: &Term) -> Done {
-        if self.holds(module, goal)? { Ok(()) } else { Err(Problem::warning("this goal fails")) }
-    }
-
-    pub(super) fn holds(&mut self, module: Atom, goal: &Term) -> Done<bool> {
-        Ok(self.first_answer(module, &Term::NIL, goal)?.is_some())
-    }
-
     pub(super) fn all_answers(&mut self, module: Atom, template: &Term, goal: &Term) -> Vec<Term> {
         let list = Term::Variable(goal.variable_count());
         let goal = Term::compound(atom!("findall"), [template.clone(), goal.clone(), list.clone()]);
@@ -44,7 +37,7 @@ impl Loader<'_> {
         answers.as_list().into_iter().flatten().cloned().collect()
     }
 
-    /// The template as the goal's first answer binds it.
+    /// The template as the goal's first answer binds it. A problem's message lacks its subject.
     pub(super) fn first_answer(
         &mut self,
         module: Atom,
@@ -61,9 +54,11 @@ impl Loader<'_> {
         let answer = match solve(&mut machine, module, template, goal) {
             Ok(answer) => Ok(answer),
             Err(Stop::Throw(ball) | Stop::Error(ball)) => {
-                let ball =
-                    machine.to_term(ball).map_or("an exception".into(), |ball| culprit(&ball));
-                Err(Problem::warning(format!("this goal throws {ball}")))
+                let ball = machine.to_term(ball).map_err(abandoned)?;
+                Err(Problem::warning(format!("throws {}", culprit(&ball))))
+            }
+            Err(Stop::Unsupported(what)) => {
+                Err(Problem::warning(format!("needs {what}, which is not supported here")))
             }
             Err(stop) => return Err(abandoned(stop)),
         };
@@ -71,7 +66,15 @@ impl Loader<'_> {
         let changes: Vec<_> = (machine.touched_predicates().iter())
             .filter_map(|(key, clauses)| Change::of(*key, program.predicate(*key), clauses))
             .collect();
-        self.loaded.program.globals.extend(globals);
+        for (name, value) in globals {
+            match value {
+                Some(value) => {
+                    self.autoload_for(&value);
+                    self.loaded.program.globals.insert(name, value)
+                }
+                None => self.loaded.program.globals.remove(&name),
+            };
+        }
         changes.into_iter().for_each(|change| self.apply(change));
         answer
     }
@@ -119,8 +122,14 @@ fn solve(machine: &mut Machine, module: Atom, template: &Term, goal: &Term) -> S
     machine.solve(module, goal)?.then(|| machine.to_term(template)).transpose()
 }
 
-fn globals(_machine: &mut Machine) -> Step<Vec<(Atom, Term)>> {
-    Ok(Vec::new())
+/// The value, if it still has one, of each global variable that the run used.
+fn globals(machine: &mut Machine) -> Step<BTreeMap<Atom, Option<Term>>> {
+    let addresses = machine.effects.globals.clone();
+    let entries = addresses.into_iter().map(|(name, address)| {
+        let value = Some(machine.cell_at(address)).filter(|&value| value != Cell::NONE);
+        Ok((name, value.map(|value| machine.to_term(value)).transpose()?))
+    });
+    entries.collect()
 }
 
 /// An exception without its context.
@@ -131,11 +140,8 @@ fn culprit(ball: &Term) -> String {
     }
 }
 
+/// A run that ended so leaves no effects.
 fn abandoned(stop: Stop) -> Problem {
-    let reason = match stop {
-        Stop::Unsupported(what) => format!("it needs {what}, which is not supported here"),
-        Stop::Halt => "it halts".to_owned(),
-        _ => "it does not end within the limits".to_owned(),
-    };
-    Problem::warning(format!("this goal is left out: {reason}"))
+    let reason = if stop == Stop::Halt { "halts" } else { "does not end within the limits" };
+    Problem::warning(format!("{reason}, so it is left out"))
 }

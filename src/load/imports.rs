@@ -11,9 +11,13 @@ use super::consult::Unit;
 use super::declarations::{indicated, items};
 use super::diagnostic::{Done, Problem};
 use super::directives::Operator;
-use super::locate::Location;
+use super::locate::{Location, library_name};
+use crate::library::known;
 use crate::program::{Key, Place};
-use crate::syntax::{Syntax, term_text};
+use crate::syntax::{Syntax, read_term, term_text};
+
+/// Libraries that only run tests, document or optimise, or that are built in.
+const NOT_NEEDED: &[&str] = &["apply_macros", "pldoc", "plunit", "tabling"];
 
 #[derive(Default)]
 pub struct Imports {
@@ -64,7 +68,7 @@ impl Loader<'_> {
         how: Use,
     ) -> Done {
         let Some(location) = self.locate(file, unit.location())? else {
-            return Err(self.note_missing(module, file));
+            return self.do_without(module, file);
         };
         match self.ensure_loaded(&location, module)? {
             Some(from) => self.import(module, from, list, how),
@@ -72,11 +76,26 @@ impl Loader<'_> {
         }
     }
 
-    pub(super) fn note_missing(&mut self, module: Atom, file: &Term) -> Problem {
+    /// Goes on without a file or library that is not to be had here.
+    pub(super) fn do_without(&mut self, module: Atom, file: &Term) -> Done {
+        let library = library_name(file).unwrap_or_default();
+        if NOT_NEEDED.contains(&library.as_str()) {
+            return Ok(());
+        }
+        let operators = read_term(known::operators_of(&library), &Syntax::default());
+        for (_, operator) in items(module, &operators.expect("the table is well formed").term) {
+            self.op(module, operator)?;
+        }
         let name = term_text(file);
         self.loaded.program.module_mut(module).missing.push(Atom::new(&name));
-        Problem::warning(format!("{name} is not supported here"))
-            .with_help("what does not depend on it is still tested".to_owned())
+        let problem = match file.parts() {
+            (alias, _) if alias == "foreign" || known::is_library(&library) => {
+                format!("{name} is not supported here")
+            }
+            _ => format!("cannot find {name}; `-p ALIAS=DIRECTORY` says where to look"),
+        };
+        Err(Problem::warning(problem)
+            .with_help("what does not depend on it is still tested".to_owned()))
     }
 
     /// Gives the module that the file declares. A file that declares none is loaded into `module`.

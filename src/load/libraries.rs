@@ -10,8 +10,8 @@ use super::Loader;
 use super::declarations::{indicated, items};
 use super::locate::Location;
 use crate::builtins;
-use crate::library::{FILES, Loading};
-use crate::program::{Definition, Key, MetaArgument, Place};
+use crate::library::{FILES, Loading, known};
+use crate::program::{Definition, Key, MetaArgument, Place, Rule};
 use crate::syntax::{Reader, Syntax};
 
 /// The highest arity of `call/N`.
@@ -44,8 +44,8 @@ static HEADERS: LazyLock<Vec<Header>> = LazyLock::new(|| {
 pub struct Libraries {
     /// The libraries whose module names the user's files have taken.
     pub displaced: Vec<Atom>,
-    /// For each name not mentioned yet, the libraries that export it.
-    unmentioned: FxHashMap<Atom, Vec<&'static str>>,
+    /// For each name not mentioned yet, the arity and library of each export that has it.
+    unmentioned: FxHashMap<Atom, Vec<(u32, &'static str)>>,
 }
 
 impl Libraries {
@@ -53,7 +53,7 @@ impl Libraries {
         let mut unmentioned = FxHashMap::<_, Vec<_>>::default();
         for header in HEADERS.iter() {
             for key in &header.autoloaded {
-                unmentioned.entry(key.name).or_default().push(header.file);
+                unmentioned.entry(key.name).or_default().push((key.arity, header.file));
             }
         }
         Libraries { displaced, unmentioned }
@@ -75,6 +75,11 @@ impl Libraries {
         }
     }
 
+    /// Makes a library's sentence refer to displaced libraries by their new names.
+    pub fn with_new_names(&self, term: Term) -> Term {
+        if self.displaced.is_empty() { term } else { self.renamed(&term) }
+    }
+
     fn renamed(&self, term: &Term) -> Term {
         let position_of_module = match term.parts() {
             (":", [_, _]) => Some(0),
@@ -92,6 +97,7 @@ impl Libraries {
 impl Loader<'_> {
     pub(super) fn load_system(&mut self) {
         let (program, system) = (&mut self.loaded.program, atom!("system"));
+        program.is_known_elsewhere = Some(known::is_callable);
         program.module_mut(system).is_library = true;
         for (row, builtin) in builtins::table().iter().enumerate() {
             let predicate =
@@ -124,6 +130,35 @@ impl Loader<'_> {
         term.subterms().filter_map(Term::name).for_each(|name| self.autoload(name));
     }
 
+    /// Libraries use many names for themselves, and write each goal and closure where it is called.
+    /// So only a name that has an export's arity there, and no other meaning, counts.
+    pub(super) fn autoload_for_library(&mut self, module: Atom, clause: &Term) {
+        let rule = Rule::of(clause);
+        for goal in rule.guard.iter().chain(&rule.body).flat_map(|(goals, _)| goals.subterms()) {
+            let Some(key) = Key::of(module, goal) else { continue };
+            self.autoload_callee(key);
+            let Some(callee) = self.loaded.program.resolve(key) else { continue };
+            for (argument, specifier) in goal.args().iter().zip(callee.meta.clone()) {
+                match (specifier, Key::of(module, argument)) {
+                    (MetaArgument::Closure(extra), Some(key)) => {
+                        self.autoload_callee(Key { arity: key.arity + u32::from(extra), ..key });
+                    }
+                    (MetaArgument::Qualified, Some(key)) => self.autoload(key.name),
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    fn autoload_callee(&mut self, key: Key) {
+        let mut exports = self.libraries.unmentioned.get(&key.name).into_iter().flatten();
+        if exports.any(|(arity, _)| *arity == key.arity)
+            && self.loaded.program.visible(key).is_none()
+        {
+            self.autoload(key.name);
+        }
+    }
+
     /// The texts may be in any syntax, so each name is looked for as a substring.
     pub(super) fn autoload_mentions(&mut self) {
         for key in HEADERS.iter().flat_map(|header| &header.autoloaded) {
@@ -134,7 +169,7 @@ impl Loader<'_> {
     }
 
     fn autoload(&mut self, name: Atom) {
-        for file in self.libraries.unmentioned.remove(&name).unwrap_or_default() {
+        for (_, file) in self.libraries.unmentioned.remove(&name).unwrap_or_default() {
             self.load_built_in(file);
         }
     }
@@ -146,11 +181,5 @@ impl Loader<'_> {
         {
             self.load_built_in(header.file);
         }
-    }
-
-    /// Makes a library's sentence refer to displaced libraries by their new names.
-    pub(super) fn with_library_names(&self, term: Term, place: Place) -> Term {
-        let is_affected = !place.is_users() && !self.libraries.displaced.is_empty();
-        if is_affected { self.libraries.renamed(&term) } else { term }
     }
 }

@@ -94,13 +94,22 @@ impl Loader<'_> {
 }
 
 fn built_in(name: &str) -> Option<Location> {
+    library::file(short_name(name)).map(|file| Location::BuiltIn(file.name))
+}
+
+/// The `Name` of `library(Name)`.
+pub fn library_name(file: &Term) -> Option<String> {
+    let ("library", [name]) = file.parts() else { return None };
+    path_text(name).map(|name| short_name(&name).to_owned())
+}
+
+fn short_name(name: &str) -> &str {
     let name = name.strip_suffix(".pl").unwrap_or(name);
-    library::file(name.strip_prefix("clp/").unwrap_or(name))
-        .map(|file| Location::BuiltIn(file.name))
+    name.strip_prefix("clp/").unwrap_or(name)
 }
 
 /// The text of an atom, a string or `Directory/Name`.
-pub fn path_text(term: &Term) -> Option<String> {
+fn path_text(term: &Term) -> Option<String> {
     match (term, term.parts()) {
         (Term::Atom(text) | Term::String(text), _) => Some(text.to_string()),
         (_, ("/", [directory, name])) => {

@@ -1,23 +1,28 @@
 //! Turns source files into a linked [`Program`], as SWI-Prolog would load them.
 //!
-//! `consult` reads a file and hands each sentence to `directives` or `clauses`. Clauses are compiled
-//! only when something is about to run, so that the compiler knows every predicate read so far.
+//! `consult` reads a file and hands each sentence, through `expand`, to `directives` or `clauses`.
+//! Clauses are compiled only when something is about to run, so that the compiler knows every
+//! predicate read so far.
 
 mod clauses;
 mod consult;
+mod context;
 mod declarations;
 mod diagnostic;
 mod directives;
 mod execute;
+mod expand;
 mod files;
 mod imports;
 mod libraries;
 mod locate;
+mod tables;
+mod unsupported;
 
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use clpconc_term::{Atom, Term, atom};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -27,7 +32,7 @@ pub use files::{Disk, Files, InMemory};
 
 use crate::program::{Clause, Key, Place, Program, SourceId};
 use clauses::Clauses;
-use diagnostic::Diagnostics;
+use diagnostic::{Diagnostics, Problem};
 use imports::Imports;
 use libraries::Libraries;
 
@@ -141,6 +146,9 @@ impl<'l> Loader<'l> {
     }
 
     fn finish(mut self) -> Result<Loaded, Vec<Diagnostic>> {
+        if self.request.cancel.load(Ordering::Relaxed) {
+            self.report(Problem::error("loading was interrupted"), Place::NOWHERE);
+        }
         self.require_clauses();
         self.loaded.warnings = self.diagnostics.into_warnings()?;
         self.loaded.program.link();

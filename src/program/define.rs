@@ -6,7 +6,8 @@ use clpconc_term::{Atom, Term, atom, deep};
 
 use super::compile::{Linker, NotCallable, Uncompiled, Unlinked, is_branching_goal};
 use super::{
-    Definition, Key, Link, MetaArgument, Place, Probe, ProbeId, ProbeKind, Program, Role, Rule,
+    Definition, Key, Link, MetaArgument, Place, Predicate, Probe, ProbeId, ProbeKind, Program,
+    Role, Rule,
 };
 
 impl Program {
@@ -27,11 +28,23 @@ impl Program {
         let owner = is_measured.then_some((key, written as u32));
         let clause = Uncompiled { term, module, place, captured: Box::default() }
             .compile(&mut SourceLinker { program: self, owner, is_closure: false })?;
-        let clauses = &mut self.predicate_mut(key).clauses;
+        let Predicate { clauses, is_tabled, .. } = self.predicate_mut(key);
         if is_static && written == 0 && clause.single_sided {
             clauses.push(Arc::new(no_matching_rule(key).compile(&mut Unlinked)?));
         }
-        clauses.insert(written, Arc::new(clause));
+        clauses.insert(usize::from(*is_tabled) + written, Arc::new(clause));
+        Ok(())
+    }
+
+    /// Puts the clause that consults the tables before a predicate's own, unless it has one.
+    pub fn make_tabled(&mut self, key: Key, entry: Term) -> Result<(), NotCallable> {
+        let (module, place) = (atom!("system"), Place::NOWHERE);
+        let entry = Uncompiled { term: entry, module, place, captured: Box::default() }
+            .compile(&mut SourceLinker { program: self, owner: None, is_closure: false })?;
+        let predicate = self.predicate_mut(key);
+        if !std::mem::replace(&mut predicate.is_tabled, true) {
+            predicate.clauses.insert(0, Arc::new(entry));
+        }
         Ok(())
     }
 }

@@ -14,24 +14,35 @@ pub fn translate_rule(rule: &Term) -> Translated {
     let [head, body] = rule.args() else { return Err(NotCallable(rule.clone())) };
     let mut translator = Translator { next_variable: rule.variable_count() };
     let (start, end) = (translator.fresh(), translator.fresh());
-    if let (",", [head, pushback]) = head.parts() {
-        let rest = translator.fresh();
-        let body = translator.body(body, &start, &rest)?;
-        let body = and(body, translator.body(pushback, &end, &rest)?);
-        return Ok(in_place_of(rule, atom!(":-"), [extended(head, &start, &end)?, body]));
-    }
-    // Leading terminals go into the head, where indexing finds them.
-    let (first, later, offset) = match body.parts() {
-        (",", [first, later]) => (first, Some(later), body.offset(1)),
-        _ => (body, None, None),
+    let (head, body) = match head.parts() {
+        (",", [head, pushback]) => {
+            let rest = translator.fresh();
+            let body = translator.body(body, &start, &rest)?;
+            (head, and(body, translator.body(pushback, &end, &rest)?))
+        }
+        _ => (head, translator.body(body, &start, &end)?),
     };
-    let (text, body, offset) = match (terminals(first), later) {
-        (Some(items), None) => return extended(head, &onto(items, &end), &end),
-        (Some(items), Some(later)) => (onto(items, &start), later, offset),
-        (None, _) => (start.clone(), body, rule.offset(1)),
+    Ok(in_place_of(rule, atom!(":-"), [extended(head, &start, &end)?, body]))
+}
+
+/// As [`translate_rule`], but leading terminals go into the head, where indexing finds them.
+pub fn translate_for_indexing(rule: &Term) -> Translated {
+    let [head, body] = rule.args() else { return Err(NotCallable(rule.clone())) };
+    let (first, later) = match body.parts() {
+        (",", [first, later]) => (first, Some(later)),
+        _ => (body, None),
     };
-    let parts = [extended(head, &text, &end)?, translator.body(body, &start, &end)?];
-    let offsets: Vec<u32> = rule.offset(0).into_iter().chain(offset).collect();
+    let has_pushback = matches!(head.parts(), (",", [_, _]));
+    let Some(items) = terminals(first).filter(|_| !has_pushback) else {
+        return translate_rule(rule);
+    };
+    let mut translator = Translator { next_variable: rule.variable_count() };
+    let end = translator.fresh();
+    let Some(later) = later else { return extended(head, &onto(items, &end), &end) };
+    let start = translator.fresh();
+    let parts =
+        [extended(head, &onto(items, &start), &end)?, translator.body(later, &start, &end)?];
+    let offsets: Vec<u32> = rule.offset(0).into_iter().chain(body.offset(1)).collect();
     Ok(Term::located(atom!(":-"), parts, offsets))
 }
 

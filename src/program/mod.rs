@@ -71,6 +71,7 @@ impl Program {
                 definition,
                 clauses: Vec::new(),
                 meta: Box::default(),
+                is_tabled: false,
             }));
             self.predicates.len() - 1
         });

@@ -64,6 +64,8 @@ pub struct Predicate {
     pub clauses: Vec<Arc<Clause>>,
     /// One for each argument of a meta-predicate; empty for any other.
     pub meta: Box<[MetaArgument]>,
+    /// Its first clause then consults the tables. SWI-Prolog gives its answers in another order.
+    pub is_tabled: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -100,10 +102,12 @@ impl MetaArgument {
 }
 
 impl Predicate {
-    /// The clauses that were written, without the one that ends a predicate of `=>` rules.
+    /// The clauses that were written, without the one that starts a tabled predicate or the one
+    /// that ends a predicate of `=>` rules.
     pub fn written_clauses(&self) -> &[Arc<Clause>] {
+        let clauses = &self.clauses[usize::from(self.is_tabled)..];
         let is_static_rules = self.definition == Definition::Static
-            && self.clauses.first().is_some_and(|clause| clause.single_sided);
-        &self.clauses[..self.clauses.len() - usize::from(is_static_rules)]
+            && clauses.first().is_some_and(|clause| clause.single_sided);
+        &clauses[..clauses.len() - usize::from(is_static_rules)]
     }
 }

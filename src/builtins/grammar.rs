@@ -1,0 +1,89 @@
+//! The translation of grammar rules and bodies while running.
+
+use clpconc_term::{Atom, Kinds, Term, atom, deep};
+
+use super::arguments::{ends_a_list, parts};
+use crate::machine::{Builtin, Machine, Step, Stop};
+use crate::program::grammar::{translate_body, translate_rule};
+use crate::program::{Cell, NotCallable, is_control};
+
+pub fn rows() -> Vec<Builtin> {
+    vec![
+        Builtin::pinned("dcg_translate_rule", |machine, [rule, clause]| {
+            let (rule, mut variables) = machine.to_term_with_variables(rule)?;
+            if !matches!(rule.parts(), ("-->", [_, _])) {
+                return Ok(false);
+            }
+            let translated = built(machine, translate_rule(&rule), &mut variables)?;
+            machine.unify(clause, translated)
+        }),
+        Builtin::symbolic("$must_start_a_list", |machine, [text]| {
+            let is_list = machine.has_functor(text, Cell::CONS) || ends_a_list(machine, text);
+            if is_list { Ok(true) } else { Err(machine.type_error("list", text)) }
+        }),
+        Builtin::symbolic("$grammar_goal", grammar_goal),
+    ]
+}
+
+fn grammar_goal(machine: &mut Machine, [body, start, end, goal]: [Cell; 4]) -> Step<bool> {
+    let (module, body) = machine.strip_module(atom!("user"), body)?;
+    if body.is_variable() {
+        return Err(machine.instantiation_error());
+    }
+    let mut cells = vec![start, end];
+    let body = skeleton(machine, body, &mut cells)?;
+    let [start, end] = [0, 1].map(Term::Variable);
+    let translated = translate_body(&body, &start, &end, cells.len() as u32);
+    let translated = built(machine, translated, &mut cells)?;
+    let qualified = machine.structure(atom!(":"), &[Cell::atom(module), translated]);
+    machine.unify(goal, qualified)
+}
+
+/// A body with variables for its terminals and for the arguments of its non-terminals. `cells` gets
+/// their values, so that nothing is copied or pinned but the body's shape.
+fn skeleton(machine: &mut Machine, body: Cell, cells: &mut Vec<Cell>) -> Step<Term> {
+    machine.retain(size_of::<Term>())?;
+    let body = machine.deref(body);
+    if body.is_variable() {
+        return Ok(capture(cells, body));
+    }
+    if let Some([item, rest]) = parts(machine, body, Atom::CONS) {
+        let item = capture(cells, item);
+        return Ok(Term::cons(item, deep(|| skeleton(machine, rest, cells))?));
+    }
+    if !machine.has_kind(body, Kinds::COMPOUND) {
+        machine.pin(body)?;
+        return machine.to_term(body);
+    }
+    let functor = machine.pin_functor(body)?;
+    let name = functor.name();
+    let holds_bodies = is_control(name.as_str(), functor.arity()) || name == atom!(":");
+    let args = (0..functor.arity()).map(|index| {
+        let argument = machine.argument(body, index);
+        if holds_bodies {
+            deep(|| skeleton(machine, argument, cells))
+        } else {
+            Ok(capture(cells, argument))
+        }
+    });
+    Ok(Term::compound(name, args.collect::<Step<Vec<_>>>()?))
+}
+
+fn capture(cells: &mut Vec<Cell>, cell: Cell) -> Term {
+    cells.push(cell);
+    Term::Variable(cells.len() as u32 - 1)
+}
+
+fn built(
+    machine: &mut Machine,
+    translated: Result<Term, NotCallable>,
+    variables: &mut Vec<Cell>,
+) -> Result<Cell, Stop> {
+    match translated {
+        Ok(term) => machine.build_term(&term, variables),
+        Err(NotCallable(culprit)) => {
+            let culprit = machine.build_term(&culprit, variables)?;
+            Err(machine.type_error("callable", culprit))
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! The names of what SWI-Prolog 9.0.4 has, whether or not this tool has it too. Calling a predicate
+//! that only SWI-Prolog has is unsupported, and never the program's existence error.
+
+use std::sync::LazyLock;
+
+use clpconc_term::Atom;
+use rustc_hash::FxHashSet;
+
+/// A list that `known/list.pl` wrote.
+type List = LazyLock<FxHashSet<&'static str>>;
+
+static ISO: List = LazyLock::new(|| include_str!("known/iso.txt").lines().collect());
+static SYSTEM: List = LazyLock::new(|| include_str!("known/system.txt").lines().collect());
+static AUTOLOADED: List = LazyLock::new(|| include_str!("known/autoloaded.txt").lines().collect());
+static LIBRARIES: List = LazyLock::new(|| include_str!("known/libraries.txt").lines().collect());
+
+/// Whether it is one of the built-ins that no module may redefine.
+pub fn is_iso(name: Atom, arity: u32) -> bool {
+    has(&ISO, name, arity)
+}
+
+pub fn is_built_in(name: Atom, arity: u32) -> bool {
+    has(&SYSTEM, name, arity)
+}
+
+/// Whether a program can call it without importing it.
+pub fn is_callable(name: Atom, arity: u32) -> bool {
+    is_built_in(name, arity) || has(&AUTOLOADED, name, arity)
+}
+
+pub fn is_library(name: &str) -> bool {
+    LIBRARIES.contains(name)
+}
+
+fn has(list: &List, name: Atom, arity: u32) -> bool {
+    list.contains(format!("{name}/{arity}").as_str())
+}
+
+/// The operators that a library which this tool lacks would declare, so that its users can be read.
+pub fn operators_of(library: &str) -> &'static str {
+    match library {
+        "clpb" => "[op(300, fy, ~), op(500, yfx, #)]",
+        "chr" => {
+            r"[op(1200, xfx, @), op(1190, xfx, pragma), op(1180, xfx, [==>, <=>]),
+               op(1150, fx, [constraints, chr_constraint, chr_preprocessor, handler, rules]),
+               op(1150, fx, [chr_type, chr_declaration, ?]),
+               op(1130, xfx, --->), op(1100, xfx, \), op(500, yfx, #)]"
+        }
+        "record" => "[op(1150, fx, record)]",
+        "persistency" => "[op(1150, fx, persistent)]",
+        "quintus" => "[op(1150, fx, mode)]",
+        _ => "[]",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::process::Command;
+
+    use super::*;
+
+    /// Releases and installed packages differ a little, so a few names may be new.
+    #[test]
+    fn the_lists_hold_what_swipl_has() {
+        let lists: [(&str, &List); 4] = [
+            ("iso", &ISO),
+            ("system", &SYSTEM),
+            ("autoloaded", &AUTOLOADED),
+            ("libraries", &LIBRARIES),
+        ];
+        for (kind, list) in lists {
+            let script = concat!(env!("CARGO_MANIFEST_DIR"), "/src/library/known/list.pl");
+            let arguments = ["-g", &format!("list({kind})"), "-t", "halt", script];
+            let output = Command::new("swipl").args(arguments).output().expect("swipl runs");
+            let names = String::from_utf8(output.stdout).unwrap();
+            let new: Vec<_> = names.lines().filter(|name| !list.contains(name)).collect();
+            assert!(new.len() * 10 < names.lines().count(), "{kind} lacks {new:?}");
+        }
+    }
+}

@@ -1,0 +1,45 @@
+% What a goal may ask of the loader while a file loads. The loader keeps its state in the global
+% variable '$load_context', and carries out each '$deferred' directive when the goal has ended.
+
+:- meta_predicate
+    autoload(:),
+    autoload(:, +),
+    compile_aux_clauses(:),
+    consult(:),
+    ensure_loaded(:),
+    load_files(:),
+    load_files(:, +),
+    reexport(:),
+    reexport(:, +),
+    use_module(:),
+    use_module(:, +).
+
+:- dynamic '$deferred'/1.
+
+prolog_load_context(Key, Value) :-
+    '$global'('$load_context', Context),
+    '$member'(Key-Value, Context).
+
+autoload(Files) :- '$defer_goal'(autoload, Files, []).
+autoload(File, Imports) :- '$defer_goal'(autoload, File, [Imports]).
+consult(Files) :- '$defer_goal'(consult, Files, []).
+ensure_loaded(Files) :- '$defer_goal'(ensure_loaded, Files, []).
+load_files(Files) :- '$defer_goal'(load_files, Files, []).
+load_files(Files, Options) :- '$defer_goal'(load_files, Files, [Options]).
+reexport(Files) :- '$defer_goal'(reexport, Files, []).
+reexport(File, Imports) :- '$defer_goal'(reexport, File, [Imports]).
+use_module(Files) :- '$defer_goal'(use_module, Files, []).
+use_module(File, Imports) :- '$defer_goal'(use_module, File, [Imports]).
+
+compile_aux_clauses(Clauses) :- '$defer'(Clauses).
+
+'$defer_goal'(Name, Qualified, Options) :-
+    strip_module(Qualified, Module, Files),
+    Goal =.. [Name, Files|Options],
+    '$defer'((:- Module:Goal)).
+
+'$defer'(Sentence) :-
+    (   '$global'('$load_context', _)
+    ->  assertz('$deferred'(Sentence))
+    ;   '$unsupported'('loading code while running')
+    ).

@@ -1,0 +1,54 @@
+//! The `table` directive. A tabled predicate keeps its own clauses, behind a first one that hands
+//! each call to `library/system/tabling.pl`.
+
+use clpconc_term::{Atom, Term, atom};
+
+use super::declarations::indicated;
+use super::diagnostic::Done;
+use crate::program::Key;
+
+/// The predicate that `Name/Arity`, or a head of modes such as `path(_, _, min)`, means.
+pub fn tabled_key(module: Atom, specification: &Term) -> Done<Key> {
+    match Key::of(module, specification) {
+        Some(key) if !is_indicator(specification) => Ok(key),
+        _ => indicated(module, specification),
+    }
+}
+
+fn is_indicator(specification: &Term) -> bool {
+    matches!(specification.parts(), ("/" | "//", [_, _]))
+}
+
+/// The clause that comes before those of a tabled predicate.
+pub fn entry_clause(key: Key, specification: &Term) -> Term {
+    let qualified = |term| Term::compound(atom!(":"), [Term::Atom(key.module), term]);
+    let written_modes = if is_indicator(specification) { &[] } else { specification.args() };
+    let (mut called, mut indexed) = (Vec::new(), Vec::new());
+    let (mut modes, mut aggregates, mut results) = (Vec::new(), Vec::new(), Vec::new());
+    for position in 0..key.arity {
+        let argument = Term::Variable(position);
+        match written_modes.get(position as usize).filter(|mode| is_aggregating(mode)) {
+            Some(mode) => {
+                let aggregate = Term::Variable(key.arity + position);
+                called.push(aggregate.clone());
+                aggregates.push(aggregate);
+                modes.push(qualified(mode.substitute(&mut |_| Term::NIL)));
+                results.push(argument);
+            }
+            None => {
+                called.push(argument.clone());
+                indexed.push(argument);
+            }
+        }
+    }
+    let goal = qualified(Term::callable(key.name, called));
+    let lists = [indexed, modes, aggregates, results].map(Term::list);
+    let call = Term::compound(atom!("$tabled"), [&[goal], &lists[..]].concat());
+    let committed = Term::compound(atom!(","), [Term::Atom(atom!("!")), call]);
+    let body = Term::compound(atom!(","), [Term::Atom(atom!("$table_entry")), committed]);
+    Term::compound(atom!(":-"), [key.goal(), body])
+}
+
+fn is_aggregating(mode: &Term) -> bool {
+    !matches!(mode.parts(), ("" | "index" | "+", []))
+}
