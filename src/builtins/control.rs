@@ -23,6 +23,26 @@ pub fn rows() -> Vec<Builtin> {
             Ok(machine.unify(module, Cell::atom(found))? && machine.unify(plain, inner)?)
         })
         .with_module(),
+        Builtin::symbolic("context_module", |machine, [qualified]| {
+            let (module, asked) = machine.strip_module(atom!("user"), qualified)?;
+            machine.unify(asked, Cell::atom(module))
+        })
+        .with_module(),
+        Builtin::symbolic("$unsupported", |machine, [what]| {
+            Err(Stop::Unsupported(machine.atom(what)?))
+        }),
+        Builtin::symbolic("$unrepeatable", |machine, []| {
+            machine.mark_unrepeatable();
+            Ok(true)
+        }),
+        Builtin::symbolic("$complain", |machine, []| {
+            let place = machine.place();
+            machine.effects.complaint.get_or_insert(place);
+            Ok(true)
+        }),
+        Builtin::symbolic("$choices", |machine, [count]| {
+            machine.unify(count, Cell::count(machine.choice_count()))
+        }),
         Builtin::symbolic("$enter_catch", |machine, [outer]| {
             let handler = machine.enter_catch();
             machine.unify(outer, Cell::count(handler))

@@ -3,10 +3,13 @@
 
 use clpconc_term::{Atom, atom};
 
-use super::arguments::{parts, unify_all, word};
+use super::arguments::{count, natural, parts, unify_all, word};
 use super::variables::is_cyclic;
 use crate::machine::{Builtin, ClauseId, End, Machine, Step, Stop};
 use crate::program::{Cell, Definition, Key, is_control};
+
+const REFERENCE_PREFIX: &str = "<clause>#";
+const MAX_PROCEDURE_ARITY: usize = 1024;
 
 pub fn rows() -> Vec<Builtin> {
     let asserter = |name, end| {
@@ -16,6 +19,22 @@ pub fn rows() -> Vec<Builtin> {
         asserter("assert", End::Last),
         asserter("assertz", End::Last),
         asserter("asserta", End::First),
+        referring_asserter("assert", End::Last),
+        referring_asserter("assertz", End::Last),
+        referring_asserter("asserta", End::First),
+        Builtin::symbolic("$clauses", |machine, [head, plain, clauses]| {
+            let (key, head) = machine.callable(atom!("user"), head)?;
+            let found = readable_clauses(machine, key, head)?;
+            unify_all(machine, &[plain, clauses], &[head, found])
+        }),
+        Builtin::pinned("$make_dynamic", |machine, [indicator]| {
+            redefinable(machine, indicator).map(|_| true)
+        }),
+        Builtin::pinned("abolish", |machine, [indicator]| {
+            let key = redefinable(machine, indicator)?;
+            machine.abolish(key);
+            Ok(true)
+        }),
         Builtin::symbolic("clause", |machine, [head, body]| {
             let (key, head) = machine.callable(atom!("user"), head)?;
             let clauses = readable_clauses(machine, key, head)?;
@@ -34,9 +53,65 @@ pub fn rows() -> Vec<Builtin> {
             let Some(found) = machine.instance(ClauseId(number.index()))? else { return Ok(false) };
             unify_all(machine, &[head, body], &[found.0, found.1])
         }),
+        Builtin::pinned("erase", |machine, [reference]| {
+            let id = referent(machine, reference)?;
+            machine.erase(id)
+        }),
+        Builtin::pinned("$reference", |machine, [number, reference]| {
+            if reference.is_variable() {
+                return refer(machine, ClauseId(number.index()), reference);
+            }
+            let id = referent(machine, reference)?;
+            machine.unify(number, Cell::count(id.0))
+        }),
         Builtin::symbolic("$erase", |machine, [number]| machine.erase(ClauseId(number.index()))),
     ];
     rows.into_iter().map(Builtin::with_module).chain(primitives).collect()
+}
+
+fn referring_asserter(name: &'static str, end: End) -> Builtin {
+    Builtin::symbolic(name, move |machine, [clause, reference]| {
+        if !reference.is_variable() {
+            return Err(machine.error("uninstantiation_error", &[], reference));
+        }
+        let id = assert(machine, clause, end)?;
+        refer(machine, id, reference)
+    })
+}
+
+/// A reference is an atom here. In SWI-Prolog it holds an address, which no test can predict.
+fn refer(machine: &mut Machine, id: ClauseId, reference: Cell) -> Step<bool> {
+    machine.mark_unrepeatable();
+    machine.unify(reference, word(&format!("{REFERENCE_PREFIX}{}", id.0)))
+}
+
+fn referent(machine: &mut Machine, reference: Cell) -> Step<ClauseId> {
+    let digits = reference.as_atom().and_then(|atom| atom.as_str().strip_prefix(REFERENCE_PREFIX));
+    let number = digits.and_then(|digits| digits.parse().ok());
+    number.map(ClauseId).ok_or_else(|| machine.type_error("db_reference", reference))
+}
+
+/// The predicate that `Name/Arity` or `Name//Arity` names, which is made dynamic if it is new.
+fn redefinable(machine: &mut Machine, indicator: Cell) -> Step<Key> {
+    let (module, indicator) = machine.strip_module(atom!("user"), indicator)?;
+    let ([name, arity], hidden) = (parts(machine, indicator, atom!("/")).map(|found| (found, 0)))
+        .or_else(|| parts(machine, indicator, atom!("//")).map(|found| (found, 2)))
+        .ok_or_else(|| machine.type_error("predicate_indicator", indicator))?;
+    let (module, name) = machine.strip_module(module, name)?;
+    let (name, arity) = (machine.atom(name)?, natural(machine, arity)?);
+    let arity = count(machine, &arity)?.saturating_add(hidden);
+    if arity > MAX_PROCEDURE_ARITY {
+        return Err(machine.error("representation_error", &[], word("max_procedure_arity")));
+    }
+    let key = Key::new(module, name, arity);
+    match machine.program.visible(key) {
+        Some(found)
+            if found.definition == Definition::Static && found.key.module != atom!("system") =>
+        {
+            Err(Stop::unsupported(format_args!("redefining the static {key} while running")))
+        }
+        _ => machine.dynamic_key(key),
+    }
 }
 
 /// A clause, with its head unqualified.

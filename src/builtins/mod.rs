@@ -10,6 +10,7 @@ mod globals;
 mod grammar;
 mod integers;
 mod lists;
+mod reflection;
 mod sorting;
 mod structure;
 mod types;
@@ -31,6 +32,7 @@ pub fn table() -> &'static [Builtin] {
             grammar::rows,
             integers::rows,
             lists::rows,
+            reflection::rows,
             sorting::rows,
             structure::rows,
             types::rows,

@@ -19,10 +19,15 @@ pub fn rows() -> Vec<Builtin> {
         Builtin::symbolic("=..", univ),
         Builtin::symbolic("compound_name_arguments", compound_name_arguments),
         Builtin::symbolic("arg", arg),
+        // In SWI-Prolog, replacing an unbound argument binds it.
         Builtin::symbolic("setarg", |machine, [position, term, value]| {
             let Some(address) = argument_address(machine, position, term)? else {
                 return Ok(false);
             };
+            let old = machine.deref(machine.cell_at(address));
+            if old.is_variable() {
+                return machine.unify(old, value);
+            }
             machine.assign(address, value);
             Ok(true)
         }),
@@ -191,8 +196,10 @@ fn argument_address(machine: &mut Machine, position: Cell, term: Cell) -> Step<O
 }
 
 fn link_argument(machine: &mut Machine, [position, term, value]: [Cell; 3]) -> Step<bool> {
-    let address = argument_address(machine, position, term)?;
-    Ok(address.map(|address| machine.assign_for_good(address, value)).is_some())
+    let Some(address) = argument_address(machine, position, term)? else { return Ok(false) };
+    let old = machine.deref(machine.cell_at(address));
+    machine.assign_for_good(address, value);
+    Ok(!old.is(Tag::Reference) || machine.unify(old, value)?)
 }
 
 fn name_and_arity(machine: &mut Machine, term: Cell) -> Step<(Cell, Number)> {

@@ -38,6 +38,13 @@ pub fn rows() -> Vec<Builtin> {
             let equations: Vec<_> = bindings.into_iter().map(equation).collect();
             unify_list(machine, unifier, &equations)
         }),
+        Builtin::symbolic("term_singletons", |machine, [term, list]| {
+            let mut occurrences = FxHashMap::<Cell, usize>::default();
+            let mut leaves = machine.leaves(term)?;
+            leaves.iter().for_each(|&leaf| *occurrences.entry(leaf).or_default() += 1);
+            leaves.retain(|leaf| leaf.is_variable() && occurrences[leaf] == 1);
+            unify_list(machine, list, &leaves)
+        }),
         Builtin::symbolic("attvar", |_, [term]| Ok(term.is(Tag::Attributed))),
         Builtin::symbolic("get_attr", get_attr),
         Builtin::symbolic("put_attr", |machine, [variable, module, value]| {
@@ -52,6 +59,13 @@ pub fn rows() -> Vec<Builtin> {
         Builtin::symbolic("del_attrs", |machine, [term]| {
             machine.set_attributes(term, Cell::NIL);
             Ok(true)
+        }),
+        Builtin::symbolic("$changes", |machine, [count]| {
+            machine.unify(count, Cell::count(machine.changes()))
+        }),
+        Builtin::symbolic("$attributed_since", |machine, [changes, list]| {
+            let variables = machine.attributed_since(changes.index())?;
+            unify_list(machine, list, &variables)
         }),
         Builtin::symbolic("$attributes", |machine, [term, attributes]| {
             machine.unify(attributes, machine.attributes(term))

@@ -14,19 +14,7 @@
     foldsubterms(3, +, +, -),
     foldsubterms(4, +, ?, +, -).
 
-% The cells that SWI-Prolog needs for a term in which nothing is shared.
-term_size(Term, Size) :- add_size(Term, 0, Size).
-
-add_size(Term, Before, Size), compound(Term) =>
-    compound_name_arguments(Term, _, Arguments),
-    length(Arguments, Arity),
-    Own is Before + Arity + 1,
-    foldl(add_size, Arguments, Own, Size).
-add_size(Term, Before, Size), float(Term) => Size is Before + 3.
-add_size(Term, Before, Size), string(Term) =>
-    string_length(Term, Length),
-    Size is Before + 3 + (Length + 1) // 8.
-add_size(_, Before, Size) => Size = Before.
+term_size(Term, Size) :- '$term_size'(Term, _, Size).
 
 % Generality
 

@@ -26,6 +26,25 @@ impl Machine<'_> {
         }
     }
 
+    /// The number of changes to the heap that backtracking would undo.
+    pub fn changes(&self) -> usize {
+        self.trail.len()
+    }
+
+    /// The variables that are still attributed and were given an attribute after so many changes.
+    pub fn attributed_since(&mut self, changes: usize) -> Step<Vec<Cell>> {
+        self.spend(self.trail.len().saturating_sub(changes))?;
+        let changed = self.trail.iter().skip(changes).flat_map(|&(address, _)| {
+            let owner = Cell::new(Tag::Attributed, address - 1);
+            [self.heap[address], if self.heap[address - 1] == owner { owner } else { Cell::NIL }]
+        });
+        let is_attributed = |cell: &Cell| cell.is(Tag::Attributed) && self.deref(*cell) == *cell;
+        let mut variables: Vec<_> = changed.filter(is_attributed).collect();
+        variables.sort_by_key(|variable| variable.index());
+        variables.dedup();
+        Ok(variables)
+    }
+
     /// Runs the hooks of the variables that were just bound, before the next goal.
     #[cold]
     pub(super) fn wake(&mut self) -> Step<bool> {

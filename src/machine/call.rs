@@ -51,7 +51,10 @@ impl<'r> Machine<'r> {
             }
             match found.definition {
                 Definition::Static => break Candidates::Program(&found.clauses),
-                Definition::Dynamic => break self.database.candidates(found),
+                Definition::Dynamic => match self.database.candidates(found) {
+                    Some(candidates) => break candidates,
+                    None => predicate = None,
+                },
                 Definition::Builtin(row) => {
                     self.resume(then);
                     return self.builtins[usize::from(row)].call(self);

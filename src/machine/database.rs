@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use clpconc_term::{Atom, Term, atom};
-use rustc_hash::FxHashMap;
+use clpconc_term::{Atom, Term, atom, deep};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::choice::Candidates;
 use super::{Machine, Step, Stop};
@@ -34,11 +34,15 @@ pub struct Database<'r> {
     /// A running call shares its predicate's list, which gives the logical update view.
     predicates: FxHashMap<Key, Rc<Vec<Stored<'r>>>>,
     clauses: Vec<(Key, &'r Clause)>,
+    abolished: FxHashSet<Key>,
 }
 
 impl<'r> Database<'r> {
-    pub fn candidates(&self, predicate: &'r Predicate) -> Candidates<'r> {
-        self.touched(predicate.key).unwrap_or(Candidates::Program(&predicate.clauses))
+    /// The clauses of a dynamic predicate, unless it was abolished.
+    pub fn candidates(&self, predicate: &'r Predicate) -> Option<Candidates<'r>> {
+        let initial = Candidates::Program(&predicate.clauses);
+        self.touched(predicate.key)
+            .or((!self.abolished.contains(&predicate.key)).then_some(initial))
     }
 
     /// The clauses of a predicate that an assertion created.
@@ -47,7 +51,8 @@ impl<'r> Database<'r> {
     }
 
     fn touched(&self, key: Key) -> Option<Candidates<'r>> {
-        self.predicates.get(&key).cloned().map(Candidates::Database)
+        let stored = self.predicates.get(&key).filter(|_| !self.abolished.contains(&key));
+        stored.cloned().map(Candidates::Database)
     }
 
     fn store(&mut self, key: Key, clause: &'r Clause) -> Stored<'r> {
@@ -85,7 +90,18 @@ impl<'r> Machine<'r> {
         }
         let key = predicate.map_or(key, |found| found.key);
         self.database.open(key, predicate);
+        self.database.abolished.remove(&key);
         Ok(key)
+    }
+
+    /// Makes a predicate from [`Machine::dynamic_key`] unknown, until it is changed again.
+    pub fn abolish(&mut self, key: Key) {
+        self.database.predicates.insert(key, Rc::default());
+        self.database.abolished.insert(key);
+    }
+
+    pub fn is_abolished(&self, key: Key) -> bool {
+        self.database.abolished.contains(&self.program.visible(key).map_or(key, |found| found.key))
     }
 
     /// Whether the run has created a predicate that the program lacks.
@@ -142,10 +158,8 @@ impl<'r> Machine<'r> {
         let rule = Rule::of(&clause.term);
         let mut variables = clause.captured.to_vec();
         let head = self.build_term(rule.head, &mut variables)?;
-        let body = self.build_term(
-            rule.body.map_or(&Term::Atom(atom!("true")), |body| body.0),
-            &mut variables,
-        )?;
+        let body = rule.body.map_or(Term::Atom(atom!("true")), |body| decompiled(body.0));
+        let body = self.build_term(&body, &mut variables)?;
         Ok(Some((head, body)))
     }
 
@@ -176,4 +190,17 @@ impl<'r> Machine<'r> {
         self.spend(copied)?;
         Ok(Rc::make_mut(self.database.open(key, None)))
     }
+}
+
+/// A body as SWI-Prolog gives it back: a variable is called, and conjunctions nest to the right.
+fn decompiled(body: &Term) -> Term {
+    let conjunction = |first: &Term, then| Term::compound(atom!(","), [first.clone(), then]);
+    deep(|| match (body, body.parts()) {
+        (Term::Variable(_), _) => Term::compound(atom!("call"), [body.clone()]),
+        (_, (",", [left, last])) if let (",", [first, second]) = left.parts() => {
+            decompiled(&conjunction(first, conjunction(second, last.clone())))
+        }
+        (_, (name, parts)) if is_control(name, parts.len()) => body.map_args(decompiled),
+        _ => body.clone(),
+    })
 }

@@ -72,6 +72,8 @@ pub struct Effects {
     pub globals: FxHashMap<Atom, usize>,
     /// Where the run first used the time or a random number. Its result may then differ next time.
     pub unrepeatable: Option<Place>,
+    /// Where the run first printed an error or a warning, which makes a plunit suite fail.
+    pub complaint: Option<Place>,
 }
 
 /// The state of one run.
@@ -159,6 +161,11 @@ impl<'r> Machine<'r> {
     /// The latest place in the user's code that the run was at.
     pub fn place(&self) -> Place {
         self.place
+    }
+
+    /// Notes that the run used something that may differ next time.
+    pub fn mark_unrepeatable(&mut self) {
+        self.effects.unrepeatable.get_or_insert(self.place);
     }
 
     /// The probes reached since the last call of this.

@@ -41,7 +41,9 @@ impl Machine<'_> {
         self.heap.resize(start + 1 + args.len(), functor);
         for (address, pattern) in (start + 1..).zip(args) {
             // A new variable gets a cell of its own: in the argument's, `setarg/3` would bind it.
-            self.heap[address] = self.build(pattern)?;
+            let argument = self.build(pattern)?;
+            // As in SWI-Prolog, undoing an earlier binding leaves the term whole: `nb_linkarg/3` needs that.
+            self.heap[address] = self.deref(argument);
         }
         Ok(Cell::new(Tag::Structure, start))
     }

@@ -3,6 +3,8 @@
 //! Our machine starts afresh for each goal and SWI-Prolog does not, so no goal may depend on another.
 
 mod behaviour;
+mod limits;
+mod random;
 mod swipl;
 mod twin;
 
@@ -35,9 +37,10 @@ macro_rules! goal_files {
 
 goal_files! {
     aggregate apply assoc backcomp clpfd_arithmetic clpfd_forms clpfd_globals clpfd_reified
-    clpfd_search coroutines ctypes dcg_basics dcg_high_order debug error gensym heaps lists nb_set
-    occurs option ordsets pairs prolog_code rbtrees reif solution_sequences sort strings terms
-    ugraphs utf8 varnumbers yall
+    clpfd_search control coroutines ctypes database dcg_basics dcg_high_order debug error gensym
+    heaps integers lists nb_set occurs option ordsets pairs prolog_code rbtrees reif
+    solution_sequences solutions sort sorting state strings structure terms ugraphs utf8 variables
+    varnumbers yall
 }
 
 #[test]

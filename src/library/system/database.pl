@@ -1,4 +1,13 @@
-% Searches of the database. Each gets the numbers of the clauses as they were when it was called.
+% Searches of the database, and the records and counters that are kept in it.
+% A search gets the numbers of the clauses as they were when it was called.
+
+:- meta_predicate
+    abolish(:, +),
+    clause(:, ?, ?),
+    current_predicate(?, :),
+    dynamic(:).
+
+:- dynamic '$record'/2, '$counter'/2.
 
 '$each_clause'(Clauses, Head, Body) :-
     '$member'(Clause, Clauses),
@@ -11,10 +20,95 @@
 
 '$retract_all'(Clauses, Head) :- ( '$retract_each'(Clauses, Head, _), fail ; true ).
 
+clause(Qualified, Body, Reference) :-
+    (   var(Reference)
+    ->  '$clauses'(Qualified, Head, Clauses),
+        '$member'(Clause, Clauses),
+        '$instance'(Clause, Head, Body),
+        '$reference'(Clause, Reference)
+    ;   '$reference'(Clause, Reference),
+        strip_module(Qualified, _, Head),
+        '$instance'(Clause, Head, Body)
+    ).
+
+instance(Reference, Term) :-
+    '$must_be'(nonvar, Reference),
+    clause(Head, Body, Reference),
+    ( Head = '$record'(_, Value) -> Term = Value ; Term = (Head :- Body) ).
+
+abolish(Name, Arity) :- abolish(Name/Arity).
+
+dynamic(Qualified) :-
+    strip_module(Qualified, Module, Items),
+    (   var(Items)
+    ->  throw(error(uninstantiation_error(Items), _))
+    ;   Items == []
+    ->  true
+    ;   ( Items = [First|Later] ; Items = (First, Later) )
+    ->  dynamic(Module:First),
+        dynamic(Module:Later)
+    ;   '$make_dynamic'(Module:Items)
+    ).
+
+current_predicate(Name, Qualified) :-
+    strip_module(Qualified, Module, Head),
+    (   var(Head)
+    ->  current_predicate(Module:Name/Arity),
+        functor(Head, Name, Arity),
+        \+ predicate_property(Module:Head, built_in)
+    ;   functor(Head, Name, Arity),
+        current_predicate(Module:Name/Arity)
+    ).
+
+recorda(Key, Value) :- '$key'(Key, Stored), asserta('$record'(Stored, Value)).
+recordz(Key, Value) :- '$key'(Key, Stored), assertz('$record'(Stored, Value)).
+recorda(Key, Value, Reference) :- '$key'(Key, Stored), asserta('$record'(Stored, Value), Reference).
+recordz(Key, Value, Reference) :- '$key'(Key, Stored), assertz('$record'(Stored, Value), Reference).
+
+recorded(Key, Value) :- '$sought_key'(Key, Stored), '$record'(Stored, Value).
+
+recorded(Key, Value, Reference) :-
+    '$sought_key'(Key, Stored),
+    clause('$record'(Stored, Value), true, Reference).
+
+'$sought_key'(Key, Stored) :- ( var(Key) -> '$unrepeatable', Stored = Key ; '$key'(Key, Stored) ).
+
+% Only the name and arity of a key count.
+'$key'(Key, Stored) :-
+    (   compound(Key)
+    ->  compound_name_arity(Key, Name, Arity),
+        compound_name_arity(Stored, Name, Arity)
+    ;   ( '$is_symbol'(Key) ; '$is_small_integer'(Key) )
+    ->  Stored = Key
+    ;   '$type_error'(key, Key)
+    ).
+
+flag(Key, Old, New) :-
+    get_flag(Key, Old),
+    ( atom(New) -> Value = New ; Value is New ),
+    set_flag(Key, Value).
+
+get_flag(Key, Value) :-
+    '$key'(Key, Stored),
+    ( '$counter'(Stored, Found) -> Value = Found ; Value = 0 ).
+
+set_flag(Key, Value) :-
+    '$key'(Key, Stored),
+    (   ( atom(Value) ; float(Value) )
+    ->  true
+    ;   \+ integer(Value)
+    ->  '$type_error'(flag_value, Value)
+    ;   Value >= -(1 << 63), Value < 1 << 63
+    ->  true
+    ;   throw(error(representation_error(flag_value), _))
+    ),
+    retractall('$counter'(Stored, _)),
+    assertz('$counter'(Stored, Value)).
+
 nb_current(Name, Value) :-
     (   var(Name)
     ->  '$global_names'(Names),
-        '$member'(Name, Names)
-    ;   atom(Name)
+        '$each_unordered'(Name, Names)
+    ;   true
     ),
     '$global'(Name, Value).

@@ -35,3 +35,9 @@
 
 '$each_item'(_, Item, Item).
 '$each_item'([Next|Later], _, Item) :- '$each_item'(Later, Next, Item).
+
+% For the entries of a table whose order in SWI-Prolog is not fixed.
+'$each_unordered'(Item, Items) :-
+    findall(Item, '$member'(Item, Items), Matches),
+    ( Matches = [_, _|_] -> '$unrepeatable' ; true ),
+    '$member'(Item, Matches).

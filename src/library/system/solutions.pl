@@ -1,7 +1,9 @@
-% All the solutions of a goal, grouped by the values of its free variables.
+% All the solutions of a goal, grouped by the values of its free variables or in chunks.
 
 :- meta_predicate
     bagof(?, ^, -),
+    findnsols(+, ?, 0, -),
+    findnsols(+, ?, 0, -, ?),
     setof(?, ^, -).
 
 bagof(Template, Quantified, Bag) :-
@@ -53,5 +55,37 @@ setof(Template, Quantified, Set) :-
     '$same_witness'(Pairs, First, Solutions, Others).
 '$same_witness'(Others, _, [], Others).
 
-'$append'([], List, List).
-'$append'([Item|Front], Back, [Item|List]) :- '$append'(Front, Back, List).
+findnsols(Size, Template, Goal, Chunk) :- findnsols(Size, Template, Goal, Chunk, []).
+
+findnsols(Size, Template, Goal, Chunk, Tail) :-
+    ( nonvar(Size), Size = count(_) -> Limit = Size ; Limit = count(Size) ),
+    arg(1, Limit, First),
+    '$must_be'(integer, First),
+    (   First < 0
+    ->  throw(error(domain_error(not_less_than_zero, First), _))
+    ;   First =:= 0
+    ->  Chunk = Tail
+    ;   copy_term(Template-Goal, OwnTemplate-OwnGoal),
+        State = chunk(0, []),
+        '$each_chunk'(Limit, OwnTemplate, OwnGoal, State),
+        arg(2, State, Reversed),
+        nb_setarg(1, State, 0),
+        nb_setarg(2, State, []),
+        '$reverse_onto'(Reversed, Tail, Chunk)
+    ).
+
+% Succeeds whenever State holds a full chunk or the last one.
+'$each_chunk'(Limit, Template, Goal, State) :-
+    '$choices'(Before),
+    call(Goal),
+    '$choices'(After),
+    duplicate_term(Template, Solution),
+    State = chunk(Earlier, Solutions),
+    Count is Earlier + 1,
+    nb_setarg(1, State, Count),
+    nb_linkarg(2, State, [Solution|Solutions]),
+    ( Before == After -> ! ; arg(1, Limit, Count) ).
+'$each_chunk'(_, _, _, _).
+
+'$reverse_onto'([], List, List).
+'$reverse_onto'([Item|Items], Back, List) :- '$reverse_onto'(Items, [Item|Back], List).

@@ -78,3 +78,98 @@ copy_term(Term, Copy, Goals) :-
     ;   Goals0 = [put_attr(Variable, Module, Value)|Goals1]
     ),
     '$attributes_goals'(Attributes, Variable, Goals1, Goals).
+
+get_attrs(Variable, Chain) :-
+    attvar(Variable),
+    '$attributes'(Variable, Attributes),
+    '$attribute_chain'(Attributes, Chain).
+
+put_attrs(Variable, Chain) :-
+    del_attrs(Variable),
+    '$attribute_chain'(Attributes, Chain),
+    !,
+    '$put_each_attribute'(Attributes, Variable).
+
+'$attribute_chain'([], []).
+'$attribute_chain'([Module-Value|Attributes], att(Module, Value, Chain)) :-
+    '$attribute_chain'(Attributes, Chain).
+
+'$put_each_attribute'([], _).
+'$put_each_attribute'([Module-Value|Attributes], Variable) :-
+    put_attr(Variable, Module, Value),
+    '$put_each_attribute'(Attributes, Variable).
+
+% Renames only the variables of Renamed.
+copy_term(Renamed, Term, NewRenamed, NewTerm) :-
+    term_variables(Renamed, Own),
+    term_variables(Own-Term, Variables),
+    '$append'(Own, Shared, Variables),
+    copy_term(Shared-Renamed-Term, Shared-NewRenamed-NewTerm).
+
+functor(Term, Name, Arity, Type) :-
+    (   nonvar(Term)
+    ->  true
+    ;   Arity == 0, '$is_symbol'(Name)
+    ->  '$must_be'(nonvar, Type),
+        ( Type == compound -> compound_name_arity(Term, Name, 0) ; Term = Name )
+    ;   functor(Term, Name, Arity)
+    ),
+    (   compound(Term)
+    ->  compound_name_arity(Term, Name, Arity),
+        ( Type = compound -> true ; Type == callable )
+    ;   Term-0 = Name-Arity,
+        ( \+ '$is_symbol'(Term) -> Type = atomic ; Type = atom -> true ; Type == callable )
+    ).
+
+blob(Term, Type) :-
+    (   Term == []
+    ->  Type = reserved_symbol
+    ;   atom(Term),
+        ( '$is_narrow'(Term) -> Type = text ; Type = ucs_text )
+    ).
+
+'$is_symbol'(Term) :- ( atom(Term) -> true ; Term == [] ).
+
+'$is_narrow'(Atom) :- atom_codes(Atom, Codes), '$all'(Codes, >(256)).
+
+nonground(Term, Variable) :- term_variables(Term, [Variable|_]).
+
+is_most_general_term(Term) :-
+    (   atom(Term)
+    ->  true
+    ;   (   nonvar(Term), ( Term == [] ; Term = [_|_] )
+        ->  is_list(Term), Parts = Term
+        ;   compound(Term), compound_name_arguments(Term, _, Parts)
+        ),
+        term_variables(Parts, Variables),
+        Variables == Parts,
+        term_attvars(Parts, [])
+    ).
+
+var_number(Term, Number) :- nonvar(Term), Term = '$VAR'(Number).
+
+numbervars(Term, Start, End) :- numbervars(Term, Start, End, []).
+
+numbervars(Term, Start, End, Options) :-
+    '$must_be'(integer, Start),
+    '$must_be'(list, Options),
+    ( memberchk(functor_name(Name), Options) -> true ; Name = '$VAR' ),
+    ( memberchk(attvar(Action), Options) -> true ; Action = error ),
+    (   memberchk(singletons(true), Options)
+    ->  term_singletons(Term, Singletons),
+        Anonymous =.. [Name, '_'],
+        '$all'(Singletons, =(Anonymous))
+    ;   true
+    ),
+    term_variables(Term, Variables),
+    '$number_each'(Variables, Name, Action, Start, End).
+
+'$number_each'([], _, _, End, End).
+'$number_each'([Variable|Variables], Name, Action, Number, End) :-
+    (   attvar(Variable), Action \== bind
+    ->  ( Action == skip -> Next = Number ; throw(error(instantiation_error, _)) )
+    ;   del_attrs(Variable),
+        Variable =.. [Name, Number],
+        Next is Number + 1
+    ),
+    '$number_each'(Variables, Name, Action, Next, End).

@@ -15,7 +15,7 @@ const MAX_EXPONENT: i64 = 4;
 impl Machine<'_> {
     pub fn apply(&mut self, function: Function, args: &[Number]) -> Step<Number> {
         if !function.is_repeatable() {
-            self.effects.unrepeatable.get_or_insert(self.place);
+            self.mark_unrepeatable();
         }
         let mut sum = None;
         if args.iter().any(|arg| arg.sum.is_some()) && !self.shadows.is_truncated() {
