@@ -1,7 +1,7 @@
 //! Changes to the database, and the primitives with which Prolog code searches it.
 //! A clause's number is an integer that only the library sees.
 
-use clpconc_term::{Atom, atom};
+use clpconc_term::{Atom, atom, deep};
 
 use super::arguments::{count, natural, parts, unify_all, word};
 use super::variables::is_cyclic;
@@ -142,8 +142,22 @@ fn assert(machine: &mut Machine, clause: Cell, end: End) -> Step<ClauseId> {
     }
     let Parts { key, module, head, body } = clause_parts(machine, clause)?;
     let key = machine.dynamic_key(key)?;
-    let clause = body.map_or(head, |body| machine.structure(atom!(":-"), &[head, body]));
+    let (head, body) = (machine.exposed(head)?, body.map(|body| exposed_goals(machine, body)));
+    let clause = body.transpose()?.map_or(head, |body| machine.structure(atom!(":-"), &[head, body]));
     machine.assert(key, module, clause, end)
+}
+
+/// A body in which no goal is a shadow, so that it can be compiled.
+fn exposed_goals(machine: &mut Machine, body: Cell) -> Step<Cell> {
+    machine.reserve(3)?;
+    let body = machine.exposed(body)?;
+    let has_goals = |functor: &Cell| {
+        functor.name() == atom!(":") || is_control(functor.name().as_str(), functor.arity())
+    };
+    let Some(functor) = machine.functor(body).filter(has_goals) else { return Ok(body) };
+    let goals = machine.arguments(body).into_iter();
+    let goals = deep(|| goals.map(|goal| exposed_goals(machine, goal)).collect::<Step<Vec<_>>>())?;
+    Ok(machine.structure(functor.name(), &goals))
 }
 
 fn retract(machine: &mut Machine, [clause]: [Cell; 1]) -> Step<bool> {

@@ -186,6 +186,9 @@ pub fn argument_index(
 
 fn argument_address(machine: &mut Machine, position: Cell, term: Cell) -> Step<Option<usize>> {
     natural(machine, position)?;
+    if term.is_variable() {
+        return Err(machine.instantiation_error());
+    }
     if !machine.has_kind(term, Kinds::COMPOUND) {
         return Ok(None);
     }

@@ -33,7 +33,10 @@ pub fn rows() -> Vec<Builtin> {
             Ok(a == b || (!machine.has_kind(a, Kinds::COMPOUND) && machine.identical(a, b)?))
         }),
         Builtin::symbolic("unifiable", |machine, [a, b, unifier]| {
-            let Some(bindings) = machine.unifier(a, b)? else { return Ok(false) };
+            let Some(mut bindings) = machine.unifier(a, b)? else { return Ok(false) };
+            if let (true, [binding]) = (a.is_variable(), &mut bindings[..]) {
+                *binding = (a, b);
+            }
             let equation = |(variable, value)| machine.structure(atom!("="), &[variable, value]);
             let equations: Vec<_> = bindings.into_iter().map(equation).collect();
             unify_list(machine, unifier, &equations)

@@ -36,7 +36,7 @@ impl Builtin {
         Builtin { name, arity: ARITY, support: Support::Symbolic, meta: Box::default(), run }
     }
 
-    /// The built-in may then read its arguments with [`Machine::to_term`].
+    /// The arguments arrive without shadows.
     pub fn pinned<const ARITY: usize>(
         name: &'static str,
         run: impl Fn(&mut Machine, [Cell; ARITY]) -> Step<bool> + Send + Sync + 'static,
@@ -56,7 +56,7 @@ impl Builtin {
         machine.spend_step()?;
         if self.support == Support::Pinned {
             for index in 0..self.arity {
-                machine.pin(machine.args[index])?;
+                machine.args[index] = machine.plain(machine.args[index])?;
             }
         }
         (self.run)(machine).map_err(|stop| machine.in_context(stop, self.name, self.arity))

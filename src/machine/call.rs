@@ -79,7 +79,7 @@ impl<'r> Machine<'r> {
         for (index, _) in meta.iter().enumerate().filter(|(_, kind)| **kind != MetaArgument::Plain)
         {
             let argument = self.deref(self.args[index]);
-            if self.functor(argument) != Some(Cell::functor(atom!(":"), 2)) {
+            if !self.has_functor(argument, Cell::functor(atom!(":"), 2)) {
                 self.args[index] = self.structure(atom!(":"), &[Cell::atom(module), argument]);
             }
         }
@@ -103,7 +103,7 @@ impl<'r> Machine<'r> {
     /// Removes `Module:` prefixes. What is left is dereferenced.
     pub fn strip_module(&mut self, mut module: Atom, term: Cell) -> Step<(Atom, Cell)> {
         let mut term = self.deref(term);
-        while self.functor(term) == Some(Cell::functor(atom!(":"), 2)) {
+        while self.has_functor(term, Cell::functor(atom!(":"), 2)) {
             self.spend(1)?;
             let prefix = self.argument(term, 0);
             if !self.has_kind(prefix, Kinds::ATOM) {
@@ -159,7 +159,7 @@ impl<'r> Machine<'r> {
             captured.push(cell);
             Term::Variable(captured.len() as u32 - 1)
         };
-        let goal = self.deref(goal);
+        let goal = self.exposed(goal)?;
         let Some(functor) = self.functor(goal) else {
             return Ok(self.as_constant(goal).unwrap_or_else(|| capture(goal)));
         };
@@ -167,7 +167,7 @@ impl<'r> Machine<'r> {
         let args: Vec<Term> = match args[..] {
             [module, inner]
                 if name == atom!(":")
-                    && let Some(module) = module.as_atom() =>
+                    && let Some(module) = self.exposed(module)?.as_atom() =>
             {
                 vec![Term::Atom(module), deep(|| self.skeleton(inner, captured))?]
             }

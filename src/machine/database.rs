@@ -113,14 +113,11 @@ impl<'r> Machine<'r> {
     pub fn assert(&mut self, key: Key, module: Atom, clause: Cell, end: End) -> Step<ClauseId> {
         let (term, captured) = self.to_template(clause)?;
         self.retain(size_of::<Clause>() + term.subterms().count() * 2 * size_of::<Term>())?;
-        let clause = match self.compile(term, module, captured)? {
-            Ok(clause) => clause,
-            Err(NotCallable(goal)) => {
-                let culprit = self.build_fresh(&goal)?;
-                return Err(self.type_error("callable", culprit));
-            }
+        let Ok(compiled) = self.compile(term, module, captured)? else {
+            let body = self.argument(clause, 1);
+            return Err(self.type_error("callable", body));
         };
-        let stored = self.database.store(key, clause);
+        let stored = self.database.store(key, compiled);
         let clauses = self.clauses_mut(key)?;
         clauses.insert(if end == End::First { 0 } else { clauses.len() }, stored);
         Ok(stored.id)
@@ -154,11 +151,15 @@ impl<'r> Machine<'r> {
 
     /// A new copy of a clause's head and body.
     pub fn instance(&mut self, id: ClauseId) -> Step<Option<(Cell, Cell)>> {
-        let Some(&(_, clause)) = self.database.clauses.get(id.0) else { return Ok(None) };
+        let Some(&(key, clause)) = self.database.clauses.get(id.0) else { return Ok(None) };
         let rule = Rule::of(&clause.term);
         let mut variables = clause.captured.to_vec();
         let head = self.build_term(rule.head, &mut variables)?;
-        let body = rule.body.map_or(Term::Atom(atom!("true")), |body| decompiled(body.0));
+        let body = match rule.body.map(|body| decompiled(body.0)) {
+            Some(body) if clause.module == key.module || body.parts() == ("true", &[]) => body,
+            Some(body) => Term::compound(atom!(":"), [Term::Atom(clause.module), body]),
+            None => Term::Atom(atom!("true")),
+        };
         let body = self.build_term(&body, &mut variables)?;
         Ok(Some((head, body)))
     }

@@ -1,8 +1,13 @@
 //! Unification and identity. Both first collect what the inputs would have to satisfy, whatever
 //! their concrete values are, and then decide that condition as a whole.
 
+use rustc_hash::FxHashSet;
+
 use super::{Machine, Step};
 use crate::program::{Cell, Tag};
+
+/// A match that takes longer may be of cyclic terms, so from then on it visits no pair twice.
+const PAIRS_BEFORE_CYCLE_CHECK: usize = 4096;
 
 /// Whether a variable may be bound to make two terms equal.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,9 +66,13 @@ impl Machine<'_> {
 
     fn equate(&mut self, a: Cell, b: Cell, variables: Variables) -> Step<bool> {
         let bottom = self.pairs.len();
-        let mut pair = (a, b);
+        let (mut pair, mut count, mut seen) = ((a, b), 0, FxHashSet::default());
         loop {
-            if !self.equate_tops(self.deref(pair.0), self.deref(pair.1), variables)? {
+            let (a, b) = (self.deref(pair.0), self.deref(pair.1));
+            count += 1;
+            let is_repeated =
+                count > PAIRS_BEFORE_CYCLE_CHECK && a.is(Tag::Structure) && !seen.insert((a, b));
+            if !is_repeated && !self.equate_tops(a, b, variables)? {
                 self.pairs.truncate(bottom);
                 return Ok(false);
             }

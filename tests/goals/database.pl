@@ -37,7 +37,7 @@ goal(Goal) :-
              (assert(new2(1)), new2(_)), (assert(m:new3), m:new3, new3), dynamic(_),
              (dynamic((new4/1, [new5//0])), \+ new4(_), \+ new5(_, _)),
              (assert(new6), abolish(new6/0), new6),
-             (abolish(doomed/1), catch(doomed(_), error(_, _), assert(doomed(2))), doomed(_)),
+             (abolish(doomed/1), \+ catch(doomed(_), _, fail), assert(doomed(2)), doomed(_)),
              (assert(new7(1)), current_predicate(new7/_)), \+ \+ (X = f(X), assert(d(X)))
            ]).
 goal(current_predicate(Indicator)) :-

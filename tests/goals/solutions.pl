@@ -18,7 +18,7 @@ goal(Goal) :-
     member(Goal, [bagof(Template, Generator, Result), setof(Template, Generator, Result)]).
 goal(setof(Y-Names, setof(X, age(X, Y), Names), _)).
 goal(Goal) :-
-    member(Generator, [fail, X = 1, member(X, [1, 2]), between(1, 5, X), (X = 1 ; fail), _, 1]),
+    member(Generator, [fail, X = 1, (X = 1 ; X = 2), between(1, 5, X), (X = 1 ; fail), _, 1]),
     (   member(Goal,
                [ findall(X, Generator, _), findall(X-_, Generator, _, _), findall(X, Generator, [_]),
                  forall(Generator, X < 3)

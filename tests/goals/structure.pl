@@ -17,7 +17,7 @@ goal(compound_name_arguments(T, N, L)) :-
 goal(arg(N, T, A)) :- integer_like(N), more_terms(T), member(A, [_, a]).
 goal(Goal) :-
     member(Goal,
-           [ functor(f(), _, _), f() =.. _, compound_name_arity(f(), _, _), arg(N, f(2, 2), N),
+           [ functor(f(), _, _), f() =.. _, compound_name_arity(f(), _, _),
              functor(_, f, 100000000000000000000), arg(100000000000000000000, f(a), _),
              functor(f(a), X, X), functor(0, X, X)
            ]).

@@ -44,7 +44,6 @@ fn endless_goals_reach_a_limit() {
         "X = X + 1, _ is X",
         "X = (true, X), call(X)",
         "X = m:X, call(X)",
-        "X = f(X), Y = f(Y), X = Y",
         "X = f(X), Y = f(Y), X @< Y",
         "X = [a|X], msort(X, _)",
         "X = [a|X], memberchk(b, X)",
@@ -66,6 +65,7 @@ fn large_terms_are_handled() {
         "deep(X), assertz(f(X)), f(Y), retract(f(Y)), nb_setval(v, Y), numbervars(X, 0, 1)",
         "nested(100000, ',', true, X), catch(X, error(type_error(_, _), _), true)",
         "numlist(1, 100000, L), sort(0, @>, L, S), length(S, _), T =.. [f|S], arg(100000, T, 1)",
+        "X = f(X), Y = f(f(Y)), X = Y, X == Y",
         "shared(100, X), copy_term(X, _), ground(X), acyclic_term(X)",
         "between(1, 1000000, X), X > 999999",
     ] {

@@ -26,8 +26,8 @@ run(Goal, End) :-
     call_with_inference_limit(forall(limit(Answers, user:Goal), say(answer(Goal))), Inferences, Result),
     ( Result == inference_limit_exceeded -> End = limit ; End = done ).
 
-thrown(Ball, limit) :- subsumes_term(error(resource_error(_), _), Ball), !.
-thrown(Ball, End) :- nonvar(Ball), Ball = error(Formal, _), !, finite(error(Formal), End).
+thrown(error(resource_error(_), Overflow), limit) :- is_dict(Overflow), !.
+thrown(Ball, End) :- Ball = error(Formal, _), !, finite(error(Formal), End).
 thrown(cyclic_answer, limit) :- !.
 thrown(Ball, End) :- finite(ball(Ball), End).
 

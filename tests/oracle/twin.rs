@@ -83,11 +83,10 @@ fn in_goal(goal: &Term, input: &mut impl FnMut(&Term) -> Term) -> Term {
 }
 
 fn in_argument(term: &Term, input: &mut impl FnMut(&Term) -> Term) -> Term {
-    // No input is a compound without arguments, and a cut inside an input would not be seen.
     let is_possible = |part: &Term| match part {
         Term::Variable(_) => false,
         Term::Compound(compound) => !compound.args.is_empty(),
-        _ => part.parts().0 != "!",
+        _ => true,
     };
     match term.subterms().all(is_possible) {
         true => input(term),

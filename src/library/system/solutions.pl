@@ -66,11 +66,12 @@ findnsols(Size, Template, Goal, Chunk, Tail) :-
     ;   First =:= 0
     ->  Chunk = Tail
     ;   copy_term(Template-Goal, OwnTemplate-OwnGoal),
-        State = chunk(0, []),
+        State = chunk(0, [], first),
         '$each_chunk'(Limit, OwnTemplate, OwnGoal, State),
         arg(2, State, Reversed),
         nb_setarg(1, State, 0),
         nb_setarg(2, State, []),
+        nb_setarg(3, State, later),
         '$reverse_onto'(Reversed, Tail, Chunk)
     ).
 
@@ -80,12 +81,14 @@ findnsols(Size, Template, Goal, Chunk, Tail) :-
     call(Goal),
     '$choices'(After),
     duplicate_term(Template, Solution),
-    State = chunk(Earlier, Solutions),
+    State = chunk(Earlier, Solutions, _),
     Count is Earlier + 1,
     nb_setarg(1, State, Count),
     nb_linkarg(2, State, [Solution|Solutions]),
     ( Before == After -> ! ; arg(1, Limit, Count) ).
-'$each_chunk'(_, _, _, _).
+'$each_chunk'(_, _, _, State) :-
+    % SWI-Prolog gives an empty last chunk only if its own indexing left a choice point.
+    ( State = chunk(0, _, later) -> '$unrepeatable' ; true ).
 
 '$reverse_onto'([], List, List).
 '$reverse_onto'([Item|Items], Back, List) :- '$reverse_onto'(Items, [Item|Back], List).

@@ -111,7 +111,12 @@ functor(Term, Name, Arity, Type) :-
     ->  true
     ;   Arity == 0, '$is_symbol'(Name)
     ->  '$must_be'(nonvar, Type),
-        ( Type == compound -> compound_name_arity(Term, Name, 0) ; Term = Name )
+        (   Type == compound
+        ->  compound_name_arity(Term, Name, 0)
+        ;   memberchk(Type, [atom, atomic, callable])
+        ->  Term = Name
+        ;   throw(error(domain_error(functor_type, Type), _))
+        )
     ;   functor(Term, Name, Arity)
     ),
     (   compound(Term)

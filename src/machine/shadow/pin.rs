@@ -28,6 +28,33 @@ impl Machine<'_> {
         self.to_term(term)
     }
 
+    /// The term with its shadows pinned and replaced by their values. Its variables are shared.
+    pub fn plain(&mut self, term: Cell) -> Step<Cell> {
+        if !self.has_shadows(term)? {
+            return Ok(term);
+        }
+        self.pin(term)?;
+        let (value, mut variables) = self.to_term_with_variables(term)?;
+        self.build_term(&value, &mut variables)
+    }
+
+    /// The term as a dereferenced cell that is no shadow. The arguments of a compound are not pinned.
+    pub fn exposed(&mut self, term: Cell) -> Step<Cell> {
+        let term = self.deref(term);
+        if !term.is_shadow() {
+            return Ok(term);
+        }
+        if !self.has_kind(term, Kinds::COMPOUND) {
+            return self.plain(term);
+        }
+        let (name, args) = (self.pin_functor(term)?.name(), self.arguments(term));
+        Ok(self.structure(name, &args))
+    }
+
+    fn has_shadows(&mut self, term: Cell) -> Step<bool> {
+        Ok(self.leaves(term)?.iter().any(|leaf| leaf.is_shadow()))
+    }
+
     /// The name and arity of an atom or compound. Its arguments are not pinned.
     pub fn pin_functor(&mut self, callable: Cell) -> Step<Cell> {
         if let Some(functor) =
