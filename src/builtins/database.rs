@@ -143,7 +143,8 @@ fn assert(machine: &mut Machine, clause: Cell, end: End) -> Step<ClauseId> {
     let Parts { key, module, head, body } = clause_parts(machine, clause)?;
     let key = machine.dynamic_key(key)?;
     let (head, body) = (machine.exposed(head)?, body.map(|body| exposed_goals(machine, body)));
-    let clause = body.transpose()?.map_or(head, |body| machine.structure(atom!(":-"), &[head, body]));
+    let clause =
+        body.transpose()?.map_or(head, |body| machine.structure(atom!(":-"), &[head, body]));
     machine.assert(key, module, clause, end)
 }
 

@@ -10,9 +10,12 @@ mod globals;
 mod grammar;
 mod integers;
 mod lists;
+mod output;
+mod reading;
 mod reflection;
 mod sorting;
 mod structure;
+mod text;
 mod types;
 mod variables;
 
@@ -33,8 +36,11 @@ pub fn table() -> &'static [Builtin] {
             integers::rows,
             lists::rows,
             reflection::rows,
+            output::rows,
+            reading::rows,
             sorting::rows,
             structure::rows,
+            text::rows,
             types::rows,
             variables::rows,
         ];

@@ -33,11 +33,13 @@ macro_rules! files {
 /// Where two autoloaded libraries export the same predicate, the earlier one has it.
 pub const FILES: &[File] = files![
     System "system/btree",
+    System "system/characters",
     System "system/control",
     System "system/grammar",
     System "system/loading",
     System "system/tabling",
     System "system/database",
+    System "system/encodings",
     System "system/enumeration",
     System "system/flags",
     System "system/meta",
@@ -45,6 +47,7 @@ pub const FILES: &[File] = files![
     System "system/solutions",
     System "system/support",
     System "system/terms",
+    System "system/text",
     Autoloaded "aggregate",
     Autoloaded "apply",
     Autoloaded "assoc",

@@ -64,8 +64,12 @@ pub struct Environment<'r> {
 /// What a run keeps when it backtracks, apart from the database.
 #[derive(Default)]
 pub struct Effects {
-    /// The text printed so far; above it, that of each open `with_output_to/2`.
+    /// The text printed so far.
     pub output: Vec<String>,
+    /// The character codes written to each open `with_output_to/2`.
+    pub captures: Vec<Vec<Cell>>,
+    /// How many times the run has asked for the time or a random number.
+    pub draws: u64,
     /// The solutions of each open `findall/3`.
     pub bags: Vec<Vec<Saved>>,
     /// For each global variable, the address of the cell that holds its value.

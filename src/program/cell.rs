@@ -77,6 +77,11 @@ impl Cell {
         Cell::new(Tag::Integer, count)
     }
 
+    #[inline]
+    pub const fn code(character: char) -> Cell {
+        Cell::count(character as usize)
+    }
+
     /// The term, if it fits in a cell.
     #[inline]
     pub fn constant(term: &Term) -> Option<Cell> {

@@ -21,6 +21,7 @@ mod spelling;
 mod tests;
 mod writer;
 
+pub use characters::{continues_word, is_layout, is_symbol, starts_variable, starts_word};
 pub use fault::SyntaxError;
 pub use number::read_number;
 pub use operators::{Op, OpKind, Operators};

@@ -1,0 +1,55 @@
+//! The column stops of `format/2`: `~t` marks where padding goes, and `~|` or `~+` puts it there.
+
+use super::printer::Printer;
+use crate::machine::Step;
+use crate::program::Cell;
+
+#[derive(Default)]
+pub struct Columns {
+    /// The column of the previous stop.
+    pub stop: usize,
+    /// For each `~t` since then, its position in the printer's codes and the code to pad with.
+    fills: Vec<(usize, Cell)>,
+}
+
+impl Columns {
+    pub fn add_fill(&mut self, printer: &Printer, code: Cell) {
+        self.fills.push((printer.codes.len(), code));
+    }
+
+    /// Pads up to a column, if the text has not passed it. Without one, the stop is where the text ends.
+    pub fn stop_at(&mut self, printer: &mut Printer, target: Option<usize>) -> Step<()> {
+        let column = printer.column()?;
+        self.stop = target.map_or(column, |target| target.max(column));
+        if self.fills.is_empty() {
+            self.add_fill(printer, Cell::code(' '));
+        }
+        let fills = std::mem::take(&mut self.fills);
+        let (start, widths) = (fills[0].0, share(self.stop - column, fills.len()));
+        let text = printer.codes.split_off(start);
+        let mut copied = 0;
+        for ((position, code), width) in fills.into_iter().zip(widths) {
+            printer.codes.extend(&text[copied..position - start]);
+            copied = position - start;
+            printer.repeat(code, width)?;
+        }
+        printer.codes.extend(&text[copied..]);
+        Ok(())
+    }
+
+    /// Drops the text that still waits for its padding, as an error does.
+    pub fn abandon(&self, printer: &mut Printer) {
+        if let Some(&(position, _)) = self.fills.first() {
+            printer.codes.truncate(position);
+        }
+    }
+}
+
+/// Equal parts of the padding. What is left over goes to the fills nearest the middle.
+fn share(padding: usize, fills: usize) -> Vec<usize> {
+    let mut widths = vec![padding / fills; fills];
+    let mut order: Vec<usize> = (0..fills).rev().collect();
+    order.sort_by_key(|index| index.abs_diff(fills / 2));
+    order[..padding % fills].iter().for_each(|&index| widths[index] += 1);
+    widths
+}
