@@ -53,7 +53,7 @@ impl<'l> Completer<'l> {
     fn decided(&mut self, declared: &Template, origin: ModeOrigin) -> Vec<Mode> {
         let mut template = declared.clone();
         for argument in &mut template.arguments {
-            argument.direction.take_if(|direction| *direction == Direction::Open);
+            argument.is_either = argument.direction.take_if(|it| *it == Direction::Open).is_some();
         }
         let mut modes = self.completed(&template, origin);
         if template.is_grammar && self.inference.generates(&template) {
@@ -149,9 +149,10 @@ fn generator(template: &Template) -> Template {
     let lists = [(Direction::Out, "Text", None), (Direction::In, "Rest", Some(nothing))];
     arguments.extend(lists.map(|(direction, name, type_name)| Argument {
         direction: Some(direction),
-        is_goal: false,
+
         name: Some(Atom::new(name)),
         type_name,
+        ..Argument::default()
     }));
     Template { key: template.key, is_grammar: false, arguments, determinism: None }
 }

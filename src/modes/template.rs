@@ -22,6 +22,8 @@ pub(super) struct Argument {
     pub direction: Option<Direction>,
     /// Marked `:`, so the predicate may call it.
     pub is_goal: bool,
+    /// Declared `?`, so the direction is ours to choose.
+    pub is_either: bool,
     pub name: Option<Atom>,
     pub type_name: Option<Term>,
 }
@@ -116,11 +118,12 @@ impl Argument {
             }
             _ => (None, rest),
         };
-        Argument { direction: direction_of(marker), is_goal: marker == ":", name, type_name }
+        let (direction, is_goal) = (direction_of(marker), marker == ":");
+        Argument { direction, is_goal, is_either: false, name, type_name }
     }
 }
 
-pub(super) fn direction_of(marker: &str) -> Option<Direction> {
+fn direction_of(marker: &str) -> Option<Direction> {
     MARKERS.iter().find(|row| row.0 == marker).map(|row| row.1)
 }
 

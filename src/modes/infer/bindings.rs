@@ -4,13 +4,13 @@
 //! The results guide a guess, so they are estimates: compare the outcomes of two calls, and do not
 //! trust either alone.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use clpconc_term::{Term, deep};
 use rustc_hash::FxHashMap;
 
 use super::goal::{Clause, Definitions, Goal};
+use super::outcome::{Harm, Outcome};
 use super::signature::{Signature, Use};
 use super::state::{Binding, Certainty, State};
 use crate::program::{Definition, Key};
@@ -20,44 +20,16 @@ const MAX_PATTERNS: usize = 48;
 /// How often a body is run again to pass on values that a later goal supplied.
 const MAX_RERUNS: usize = 3;
 
-#[derive(Clone, Default)]
-pub(super) struct Outcome {
-    /// Goals that would lack an argument, and recursions that would not end.
-    pub errors: u64,
-    /// Tests that would look at an unbound term, and choices that would no longer be made.
-    pub doubts: u64,
-    /// The least that an answer binds each argument, or `None` if there is no answer.
-    pub least: Option<Vec<Binding>>,
-    /// The most that an answer binds each argument.
-    pub most: Option<Vec<Binding>>,
-    /// The arguments of which it asks whether they are bound.
-    pub asked: BTreeSet<usize>,
-}
-
-impl Outcome {
-    fn ideal(arity: usize) -> Outcome {
-        let exit = Some(vec![Binding::Ground; arity]);
-        Outcome { least: exit.clone(), most: exit, ..Outcome::default() }
-    }
-
-    fn add_answer(&mut self, exit: &[Binding]) {
-        let (least, most) =
-            (self.least.get_or_insert(exit.into()), self.most.get_or_insert(exit.into()));
-        for (index, &binding) in exit.iter().enumerate() {
-            least[index] = least[index].min(binding);
-            most[index] = most[index].max(binding);
-        }
-    }
-}
-
 pub(super) struct Bindings<'p> {
     definitions: Rc<Definitions<'p>>,
     outcomes: FxHashMap<Key, FxHashMap<Vec<Binding>, Rc<Outcome>>>,
+    /// A number for each place found at fault: the address of its goal, and a variable in it.
+    places: FxHashMap<(usize, Option<u32>), usize>,
 }
 
 impl<'p> Bindings<'p> {
     pub fn new(definitions: Rc<Definitions<'p>>) -> Bindings<'p> {
-        Bindings { definitions, outcomes: FxHashMap::default() }
+        Bindings { definitions, outcomes: FxHashMap::default(), places: FxHashMap::default() }
     }
 
     /// A recursive call is assumed to go well, and the other clauses then decide.
@@ -72,9 +44,10 @@ impl<'p> Bindings<'p> {
         for (index, clause) in clauses.iter().enumerate() {
             let mut run = Run::new(self, key, clause, &mut outcome);
             deep(|| run.clause(call));
+            if run.commitment == Certainty::Trivial && index + 1 < clauses.len() {
+                run.fault(&clause.body, None, Harm::Search);
+            }
             if run.commitment != Certainty::Open {
-                let is_lost = run.commitment == Certainty::Trivial && index + 1 < clauses.len();
-                outcome.doubts = outcome.doubts.saturating_add(is_lost.into());
                 break;
             }
         }
@@ -147,12 +120,17 @@ impl<'r, 'p> Run<'r, 'p> {
                     Binding::Ground => return None,
                 });
             }
-            Goal::Call(key, arguments) => return self.call(*key, arguments, state),
+            Goal::Call(key, arguments) => {
+                if *key == self.key && !self.makes_progress(arguments, &state) {
+                    self.fault(goal, None, Harm::Search);
+                }
+                return self.call(*key, arguments, state);
+            }
             Goal::Builtin(signatures, arguments) => {
-                return self.builtin(signatures, arguments, state);
+                return self.builtin(goal, signatures, arguments, state);
             }
             Goal::All(goals) => {
-                return goals.iter().try_fold(state, |state, goal| deep(|| self.goal(goal, state)));
+                return self.conjunction(goals, state);
             }
             Goal::Either(arms) => {
                 state.limit(Certainty::Open);
@@ -170,6 +148,20 @@ impl<'r, 'p> Run<'r, 'p> {
         Some(state)
     }
 
+    /// An output is often built before its parts are known, so equations are read again at the end.
+    fn conjunction(&mut self, goals: &[Goal], state: State) -> Option<State> {
+        let mut state =
+            goals.iter().try_fold(state, |state, goal| deep(|| self.goal(goal, state)))?;
+        for goal in goals.iter().rev() {
+            if let Goal::Unify(left, right) = goal
+                && state.of(left).max(state.of(right)) == Binding::Ground
+            {
+                [left, right].iter().for_each(|side| state.bind(side, Binding::Ground));
+            }
+        }
+        Some(state)
+    }
+
     fn conditional(
         &mut self,
         [test, then, otherwise]: &[Goal; 3],
@@ -181,7 +173,9 @@ impl<'r, 'p> Run<'r, 'p> {
             return self.goal(otherwise, state);
         };
         let of_test = held.certainty;
-        self.count(0, (of_test == Certainty::Trivial).into());
+        if of_test == Certainty::Trivial {
+            self.fault(test, None, Harm::Search);
+        }
         held.limit(before);
         state.limit(Certainty::Open);
         let first = self.goal(then, held);
@@ -191,7 +185,9 @@ impl<'r, 'p> Run<'r, 'p> {
 
     fn each(&mut self, lists: &[(Term, Term)], goal: &Goal, mut state: State) -> State {
         state.limit(Certainty::Open);
-        self.count(lists.iter().all(|(_, list)| state.of(list) == Binding::Free).into(), 0);
+        if lists.iter().all(|(_, list)| state.of(list) == Binding::Free) {
+            self.fault(goal, None, Harm::Error);
+        }
         for (element, list) in lists {
             let written =
                 list.as_list().and_then(|items| items.iter().map(|it| state.of(it)).min());
@@ -207,11 +203,9 @@ impl<'r, 'p> Run<'r, 'p> {
     fn call(&mut self, key: Key, arguments: &[Term], mut state: State) -> Option<State> {
         state.limit(Certainty::Open);
         let call: Vec<Binding> = arguments.iter().map(|argument| state.of(argument)).collect();
-        if key == self.key && !self.makes_progress(arguments, &call) {
-            self.count(1, 0);
-        }
+
         let outcome = self.bindings.outcome_of_callee(key, &call);
-        self.count(outcome.errors, outcome.doubts);
+        self.outcome.add_faults_of(&outcome);
         for &index in &outcome.asked {
             self.ask(&arguments[index]);
         }
@@ -227,8 +221,9 @@ impl<'r, 'p> Run<'r, 'p> {
     }
 
     /// A recursion can end only if it passes on a known term that it did not receive as it stands.
-    fn makes_progress(&self, arguments: &[Term], call: &[Binding]) -> bool {
-        arguments.iter().zip(call).any(|(argument, &binding)| {
+    fn makes_progress(&self, arguments: &[Term], state: &State) -> bool {
+        arguments.iter().any(|argument| {
+            let binding = state.of(argument);
             let is_known = match argument {
                 Term::Variable(_) => binding != Binding::Free,
                 _ => binding == Binding::Ground && argument.variables().next().is_some(),
@@ -239,6 +234,7 @@ impl<'r, 'p> Run<'r, 'p> {
 
     fn builtin(
         &mut self,
+        goal: &Goal,
         signatures: &[Signature],
         arguments: &[Term],
         mut state: State,
@@ -246,7 +242,9 @@ impl<'r, 'p> Run<'r, 'p> {
         state.limit(Certainty::Open);
         for ((usage, _), argument) in signatures[0].iter().zip(arguments) {
             if matches!(usage, Use::Tests | Use::Inspects) {
-                self.count(0, state.free_variables(argument).count() as u64);
+                for variable in state.free_variables(argument) {
+                    self.fault(goal, Some(variable), Harm::Test);
+                }
             }
             if *usage == Use::Tests {
                 self.ask(argument);
@@ -258,7 +256,7 @@ impl<'r, 'p> Run<'r, 'p> {
         let usable: Vec<_> =
             signatures.iter().filter(|it| state.satisfies(it, arguments)).collect();
         if usable.is_empty() {
-            self.count(1, 0);
+            self.fault(goal, None, Harm::Error);
             arguments.iter().for_each(|argument| state.bind(argument, Binding::Ground));
         }
         usable.into_iter().for_each(|signature| state.apply(signature, arguments));
@@ -266,11 +264,14 @@ impl<'r, 'p> Run<'r, 'p> {
     }
 
     fn ask(&mut self, term: &Term) {
-        self.outcome.asked.extend(self.clause.head.iter().position(|argument| argument == term));
+        let holds_term = |argument: &Term| argument.subterms().any(|part| part == term);
+        self.outcome.asked.extend(self.clause.head.iter().position(holds_term));
     }
 
-    fn count(&mut self, errors: u64, doubts: u64) {
-        self.outcome.errors = self.outcome.errors.saturating_add(errors);
-        self.outcome.doubts = self.outcome.doubts.saturating_add(doubts);
+    fn fault(&mut self, goal: &Goal, variable: Option<u32>, harm: Harm) {
+        let places = &mut self.bindings.places;
+        let next = places.len();
+        let place = *places.entry((std::ptr::from_ref(goal).addr(), variable)).or_insert(next);
+        self.outcome.add_fault(place, harm);
     }
 }

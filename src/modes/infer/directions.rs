@@ -1,14 +1,15 @@
 //! Chooses which arguments are inputs.
 //!
-//! It starts from a call with every argument given, and makes one an output only if the predicate
-//! then binds it and nothing more goes wrong.
+//! It starts from a call with every argument given, and makes one an output if the predicate then
+//! binds it and nothing more goes wrong. Where that is in doubt, both calls are tested.
 
 use std::rc::Rc;
 
 use clpconc_term::Term;
 
-use super::bindings::{Bindings, Outcome};
+use super::bindings::Bindings;
 use super::goal::Clause;
+use super::outcome::{Harm, Outcome};
 use super::state::Binding;
 use crate::modes::Direction;
 use crate::modes::template::Template;
@@ -17,6 +18,20 @@ use crate::modes::template::Template;
 const MAX_CANDIDATES: usize = 16;
 
 type Call = Vec<Binding>;
+
+/// A call in which one more argument is an output.
+struct Trial {
+    call: Call,
+    harm: Harm,
+    /// The most that an answer binds that argument.
+    exit: Binding,
+}
+
+impl Trial {
+    fn is_harmless(&self) -> bool {
+        self.harm == Harm::None && self.exit != Binding::Free
+    }
+}
 
 pub(super) struct Chooser<'c, 'p> {
     bindings: &'c mut Bindings<'p>,
@@ -52,11 +67,13 @@ impl<'c, 'p> Chooser<'c, 'p> {
     pub fn choices(&mut self) -> Vec<Vec<Direction>> {
         let mut calls =
             if self.template.is_grammar { vec![self.parsing()] } else { self.computing() };
-        let asked = self.outcome(&calls[0]).asked.clone();
-        for index in
-            asked.into_iter().filter(|index| self.undecided.contains(index)).collect::<Vec<_>>()
-        {
-            let other = self.opposite(&calls[0], index);
+        let natural = calls[0].clone();
+        let asked = self.outcome(&natural).asked.clone();
+        for index in self.undecided.clone() {
+            let other = match natural[index] {
+                Binding::Free => asked.contains(&index).then(|| self.given.clone()),
+                _ => self.reversed(index, asked.contains(&index)),
+            };
             calls.extend(other.filter(|other| !calls.contains(other)));
         }
         calls.iter().map(|call| self.directions(call)).collect()
@@ -64,39 +81,53 @@ impl<'c, 'p> Chooser<'c, 'p> {
 
     /// Whether a grammar rule should also be given its arguments, to make a text of them.
     pub fn generates(&mut self) -> bool {
-        let visible = self.template.arguments.len();
-        let has_input = self.given[..visible].contains(&Binding::Ground);
-        let parsing = self.parsing();
-        let is_suggested =
-            self.baseline.asked.iter().any(|&index| index < visible) || parsing == self.given;
-        has_input && is_suggested && self.output(&self.given.clone(), visible).is_some()
+        let (given, text) = (self.given.clone(), self.template.arguments.len());
+        let is_suggested = self.baseline.asked.iter().any(|&index| index < text)
+            || self.template.arguments.iter().any(|argument| argument.is_either)
+            || self.parsing() == given;
+        let trial = self.trial(&given, text);
+        let makes_text = trial.harm <= Harm::Search && trial.exit == Binding::Ground;
+        given[..text].contains(&Binding::Ground) && is_suggested && makes_text
     }
 
     /// Whatever a grammar rule can learn from the text is an output.
     fn parsing(&mut self) -> Call {
         let undecided = self.undecided.clone();
         undecided.into_iter().fold(self.given.clone(), |call, index| {
-            self.output(&call, index).map_or(call, |(wider, _)| wider)
+            let trial = self.trial(&call, index);
+            if trial.is_harmless() { trial.call } else { call }
         })
     }
 
-    /// By convention the outputs come last. A predicate whose outputs do not, or are only bound in
-    /// part, may well be a test, so it is called in both ways.
+    /// By convention the outputs come last.
     fn computing(&mut self) -> Vec<Call> {
         let given = self.given.clone();
-        let arity = given.len();
         let Some(&last) = self.undecided.first() else { return vec![given] };
-        let is_last = given[last + 1..].iter().all(|&binding| binding == Binding::Free);
-        let is_natural = is_last && (last + 1 == arity && arity > 1 || !self.selects(last));
-        match self.output(&given, last).filter(|_| is_natural) {
-            Some((call, Binding::Ground)) => vec![self.with_earlier_outputs(call)],
-            Some((call, _)) => vec![call, given],
-            None => {
-                let candidates = self.undecided.clone();
-                let call = candidates.into_iter().find_map(|index| self.sure_output(&given, index));
-                [given].into_iter().chain(call).collect()
+        if self.is_placed_as_output(last) {
+            let trial = self.trial(&given, last);
+            match (trial.harm, trial.exit) {
+                (Harm::None, Binding::Ground) => {
+                    return vec![self.with_earlier_outputs(trial.call)];
+                }
+                (Harm::None, Binding::Partial) => return vec![trial.call, given],
+                (Harm::Search, Binding::Ground) if given.len() > 1 => {
+                    return vec![given, trial.call];
+                }
+                _ => {}
             }
         }
+        let candidates = self.undecided.clone();
+        let call = candidates.into_iter().find_map(|index| self.sure_output(&given, index));
+        [given].into_iter().chain(call).collect()
+    }
+
+    fn is_placed_as_output(&self, index: usize) -> bool {
+        let name = self.template.key.name.as_str();
+        let is_question = ["is_", "has_"].iter().any(|prefix| name.starts_with(prefix));
+        let later = &self.given[index + 1..];
+        let follows_an_input = index > 0 && later.is_empty();
+        let is_last = later.iter().all(|&binding| binding == Binding::Free);
+        is_last && (follows_an_input || !is_question && !self.selects(index))
     }
 
     fn with_earlier_outputs(&mut self, mut call: Call) -> Call {
@@ -111,33 +142,30 @@ impl<'c, 'p> Chooser<'c, 'p> {
 
     /// The call with one more output, if it always gets a value and some input is left.
     fn sure_output(&mut self, call: &Call, index: usize) -> Option<Call> {
-        let (wider, _) = self.output(call, index).filter(|_| !self.selects(index))?;
+        let trial = self.trial(call, index);
         let is_ground =
             |exit: &Vec<Binding>| exit.iter().all(|&binding| binding == Binding::Ground);
-        let is_sure = self.outcome(&wider).least.as_ref().is_some_and(is_ground);
-        (is_sure && wider.contains(&Binding::Ground)).then_some(wider)
+        let is_sure = self.outcome(&trial.call).least.as_ref().is_some_and(is_ground);
+        let keeps_input = trial.call.contains(&Binding::Ground);
+        (trial.is_harmless() && is_sure && keeps_input && !self.selects(index))
+            .then_some(trial.call)
     }
 
-    /// The call with one more output, and how far that gets bound.
-    fn output(&mut self, call: &Call, index: usize) -> Option<(Call, Binding)> {
-        let mut wider = call.clone();
-        wider[index] = Binding::Free;
-        let outcome = self.outcome(&wider);
-        let exit = outcome.most.as_ref()?[index];
-        let is_harmless =
-            outcome.errors <= self.baseline.errors && outcome.doubts <= self.baseline.doubts;
-        (is_harmless && exit != Binding::Free).then_some((wider, exit))
+    /// The call that computes one of the inputs from the other arguments, if the predicate is meant
+    /// for that: it asks whether the input is bound, or its declaration allows either.
+    fn reversed(&mut self, index: usize, is_asked: bool) -> Option<Call> {
+        let is_either = self.template.arguments[index].is_either;
+        let trial = (is_asked || is_either).then(|| self.trial(&self.given.clone(), index))?;
+        let least = if is_either { Binding::Partial } else { Binding::Ground };
+        (trial.harm < Harm::Error && trial.exit >= least).then_some(trial.call)
     }
 
-    /// The other way to pass an argument of which the predicate asks whether it is bound.
-    fn opposite(&mut self, call: &Call, index: usize) -> Option<Call> {
-        let mut other = self.given.clone();
-        if call[index] == Binding::Ground {
-            other[index] = Binding::Free;
-        }
-        let outcome = self.outcome(&other);
-        let is_bound = outcome.most.as_ref()?[index] == Binding::Ground;
-        (is_bound && outcome.errors <= self.baseline.errors).then_some(other)
+    fn trial(&mut self, call: &Call, index: usize) -> Trial {
+        let mut call = call.clone();
+        call[index] = Binding::Free;
+        let outcome = self.outcome(&call);
+        let exit = outcome.most.as_ref().map_or(Binding::Free, |exit| exit[index]);
+        Trial { call, harm: outcome.harm_beyond(&self.baseline), exit }
     }
 
     /// Whether the clauses are told apart by a constant at this position.

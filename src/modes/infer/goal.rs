@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::signature::{self, Signature, Use};
 use crate::modes::is_users;
+use crate::program::grammar::translate_body;
 use crate::program::{self, Key, Program, Rule, unqualified};
 
 /// A goal nested deeper than this is not looked into, which keeps recursion over goals shallow.
@@ -231,22 +232,9 @@ impl Reducer<'_> {
 
     /// A grammar body that is known only when the program runs is left to the table.
     fn phrase(&mut self, module: Atom, body: &Term, before: &Term, after: &Term) -> Option<Goal> {
-        let phrase = |body: &Term, before: &Term, after: &Term| {
-            Term::compound(atom!("phrase"), [body, before, after].map(Term::clone))
-        };
-        let goal = match body.parts() {
-            (",", [first, second]) => {
-                let between = self.fresh();
-                let parts = [phrase(first, before, &between), phrase(second, &between, after)];
-                Term::compound(atom!(","), parts)
-            }
-            (";" | "|", [_, _]) => body.map_args(|arm| phrase(arm, before, after)),
-            ("[]" | "[|]", _) => {
-                Term::compound(atom!("append"), [body, after, before].map(Term::clone))
-            }
-            ("", _) => return None,
-            _ => Term::compound(atom!("call"), [body, before, after].map(Term::clone)),
-        };
+        body.name()?;
+        let goal = translate_body(body, before, after, self.next_variable).ok()?;
+        self.next_variable = self.next_variable.max(goal.variable_count());
         Some(self.goal(module, &goal))
     }
 

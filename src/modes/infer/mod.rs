@@ -7,6 +7,7 @@
 mod bindings;
 mod directions;
 mod goal;
+mod outcome;
 mod shape;
 mod signature;
 mod state;
@@ -14,7 +15,7 @@ mod typing;
 
 use std::rc::Rc;
 
-use clpconc_term::Term;
+use clpconc_term::{Term, atom};
 
 use super::Direction;
 use super::template::Template;
@@ -71,11 +72,12 @@ impl<'p> Inference<'p> {
         let list = self.typing.arguments(key)[key.arity as usize - 2];
         let shapes = &mut self.typing.shapes;
         let Form::List(element) = shapes.form(list) else { return Term::atom("list") };
-        match (shapes.name(element, Reading::Safe).parts().0, shapes.form(element)) {
-            ("integer", _) => Term::atom("codes"),
-            ("atom", Form::Letter) => Term::atom("chars"),
-            _ => shapes.name(list, Reading::Safe),
-        }
+        let element = match (shapes.name(element, Reading::Safe), shapes.form(element)) {
+            (name, Form::Integer) if name.parts().0 != "any" => Term::atom("code"),
+            (name, Form::Letter) if name.parts().0 != "any" => Term::atom("char"),
+            (name, _) => name,
+        };
+        Term::compound(atom!("list"), [element])
     }
 
     /// What a predicate's clauses call, through goal arguments too, in the source's order.

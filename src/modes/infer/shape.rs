@@ -72,6 +72,10 @@ impl Shapes {
         self.root_node(shape).form.clone()
     }
 
+    pub fn is_numeric(&mut self, shape: Shape) -> bool {
+        matches!(self.root_node(shape).form, Form::Integer | Form::Code | Form::Number)
+    }
+
     pub fn unify(&mut self, left: Shape, right: Shape) {
         let mut pending = vec![(left, right)];
         while let Some((left, right)) = pending.pop() {
@@ -149,8 +153,7 @@ impl Shapes {
                 }
             }
             Form::Unknown => Term::atom("any"),
-            Form::Atomic => Term::atom("atomic"),
-            Form::Letter | Form::Atom => Term::atom("atom"),
+            Form::Atomic | Form::Letter | Form::Atom => Term::atom("atom"),
             Form::Char => Term::atom("char"),
             Form::String => Term::atom("string"),
             Form::Text => Term::atom("text"),

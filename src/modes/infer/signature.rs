@@ -59,7 +59,6 @@ fn read_table() -> FxHashMap<(Atom, usize), Entry> {
     table
 }
 
-/// A marker binds tightly, so the table's `-K-V` would be misread: it has pairs only in lists.
 fn argument(term: &Term) -> (Use, Term) {
     let (marker, type_name) = term.parts();
     let usage = match marker {

@@ -126,6 +126,11 @@ random(-float).   get_time(-float).   read(-any).
 random(+integer, +integer, -integer).   random_between(+integer, +integer, -integer).
 random_member(-T, +list(T)).   random_permutation(+list(T), -list(T)).
 
+date_time_stamp(+date(integer, integer, integer, integer, integer, integer, integer, atom, atom),
+                -integer).
+stamp_date_time(+expression, -any, ?any).
+day_of_the_week(+date(integer, integer, integer), -integer).
+
 % Finite domains
 #=(-expression, +expression).   #=(+expression, -expression).   #=(?expression, ?expression).
 #\=(?expression, ?expression).   #<(?expression, ?expression).   #=<(?expression, ?expression).

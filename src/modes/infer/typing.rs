@@ -4,13 +4,16 @@
 
 use std::rc::Rc;
 
-use clpconc_term::{Term, deep};
+use clpconc_term::{Atom, Term, deep};
 use rustc_hash::FxHashMap;
 
 use super::goal::{Clause, Definitions, Goal};
 use super::shape::{Form, Shape, Shapes};
 use super::signature::{Signature, Use};
 use crate::program::Key;
+
+/// A wider compound gets no type.
+const MAX_ARITY: usize = 16;
 
 /// As the fallback of a pattern: whatever does not match it is handled elsewhere.
 static ANYTHING: Term = Term::Variable(0);
@@ -166,8 +169,8 @@ impl ClauseReader<'_, '_> {
         let mut part = |part| deep(|| self.named(part, parameters));
         let form = match type_name.parts() {
             ("list", [element]) => Form::List(part(element)),
-            ("-", [key, value]) => {
-                Form::Compound(clpconc_term::atom!("-"), vec![part(key), part(value)])
+            ("-" | "date", parts @ [_, ..]) => {
+                Form::Compound(Atom::new(type_name.parts().0), parts.iter().map(part).collect())
             }
             ("list", []) => Form::List(self.add(Form::Unknown)),
             ("chars", []) => Form::List(self.add(Form::Char)),
@@ -188,7 +191,13 @@ impl ClauseReader<'_, '_> {
         self.add(form)
     }
 
+    /// Where a number is wanted, `N - 1` is an expression that will be evaluated.
     fn require(&mut self, term: &Term, shape: Shape, is_tried: bool) {
+        if matches!(term.parts(), ("+" | "-" | "*" | "/" | "//", [_, ..]))
+            && self.typing.shapes.is_numeric(shape)
+        {
+            return self.expression(term);
+        }
         let own = self.term(term, is_tried.then_some(&ANYTHING));
         self.typing.shapes.unify(shape, own);
     }
@@ -211,6 +220,7 @@ impl ClauseReader<'_, '_> {
                 self.typing.shapes.unify(tail, list);
                 return list;
             }
+            Term::Compound(compound) if compound.args.len() > MAX_ARITY => Form::Unknown,
             Term::Compound(compound) => {
                 let parts = (0..compound.args.len()).map(part).collect();
                 let shape = self.add(Form::Compound(compound.name, parts));

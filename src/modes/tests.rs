@@ -1,1 +1,0 @@
-//! Modes of small programs, as text.
