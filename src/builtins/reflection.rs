@@ -53,7 +53,7 @@ fn current_predicate(machine: &mut Machine, [qualified]: [Cell; 1]) -> Step<bool
     };
     let mut answers = Vec::new();
     for key in
-        keys.into_iter().filter(|key| arity.as_integer().is_none_or(|n| n == key.arity.into()))
+        keys.into_iter().filter(|key| arity.as_integer().is_none_or(|n| n == i64::from(key.arity)))
     {
         answers.extend(is_current(machine, key)?.then(|| key.indicator()));
     }
