@@ -38,7 +38,7 @@ pub(super) struct Line {
 const MARKERS: [(&str, Direction); 8] = [
     ("+", Direction::In),
     ("++", Direction::In),
-    ("@", Direction::In),
+    ("@", Direction::Open),
     ("!", Direction::In),
     (":", Direction::In),
     ("-", Direction::Out),

@@ -246,11 +246,9 @@ impl<'r, 'p> Run<'r, 'p> {
                     self.fault(goal, Some(variable), Harm::Test);
                 }
             }
-            if *usage == Use::Tests {
+            if *usage == Use::Tests && state.of(argument) == Binding::Free {
                 self.ask(argument);
-                if state.of(argument) == Binding::Free {
-                    return None;
-                }
+                return None;
             }
         }
         let usable: Vec<_> =

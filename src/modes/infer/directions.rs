@@ -109,6 +109,11 @@ impl<'c, 'p> Chooser<'c, 'p> {
                 (Harm::None, Binding::Ground) => {
                     return vec![self.with_earlier_outputs(trial.call)];
                 }
+                (Harm::Test, Binding::Ground)
+                    if self.outcome(&trial.call).asked.contains(&last) =>
+                {
+                    return vec![trial.call, given];
+                }
                 (Harm::None, Binding::Partial) => return vec![trial.call, given],
                 (Harm::Search, Binding::Ground) if given.len() > 1 => {
                     return vec![given, trial.call];
@@ -151,13 +156,15 @@ impl<'c, 'p> Chooser<'c, 'p> {
             .then_some(trial.call)
     }
 
-    /// The call that computes one of the inputs from the other arguments, if the predicate is meant
+    /// The call that leaves one of the inputs unbound and gives the rest, if the predicate is meant
     /// for that: it asks whether the input is bound, or its declaration allows either.
     fn reversed(&mut self, index: usize, is_asked: bool) -> Option<Call> {
         let is_either = self.template.arguments[index].is_either;
         let trial = (is_asked || is_either).then(|| self.trial(&self.given.clone(), index))?;
         let least = if is_either { Binding::Partial } else { Binding::Ground };
-        (trial.harm < Harm::Error && trial.exit >= least).then_some(trial.call)
+        let computes = trial.harm < Harm::Error && trial.exit >= least;
+        let is_expected = is_asked && trial.harm == Harm::None;
+        (computes || is_expected).then_some(trial.call)
     }
 
     fn trial(&mut self, call: &Call, index: usize) -> Trial {

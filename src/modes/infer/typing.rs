@@ -117,10 +117,18 @@ impl ClauseReader<'_, '_> {
         }
     }
 
+    /// The variables of an expression are taken to be integers, unless the goal has a float.
     fn builtin(&mut self, signature: &Signature, arguments: &[Term], is_tried: bool) {
         let mut parameters = FxHashMap::default();
+        let has_float =
+            arguments.iter().flat_map(Term::subterms).any(|it| matches!(it, Term::Float(_)));
         for ((usage, type_name), argument) in signature.iter().zip(arguments) {
-            self.declare(argument, type_name, &mut parameters);
+            match type_name.parts() {
+                ("expression", []) => {
+                    self.expression(argument, if has_float { Form::Number } else { Form::Integer })
+                }
+                _ => self.declare(argument, type_name, &mut parameters),
+            }
             if *usage == Use::Tests && (is_tried || self.has_rivals) {
                 let shape = self.term(argument, None);
                 self.typing.shapes.doubt(shape);
@@ -138,7 +146,7 @@ impl ClauseReader<'_, '_> {
     ) {
         match type_name.parts() {
             ("any", []) => return,
-            ("expression", []) => return self.expression(term),
+
             ("list", element) => {
                 while let Some((head, tail)) = term.as_cons() {
                     element
@@ -153,11 +161,9 @@ impl ClauseReader<'_, '_> {
         self.require(term, shape, false);
     }
 
-    /// Variables are taken to be integers, unless they stand beside a float.
-    fn expression(&mut self, expression: &Term) {
-        let has_float = expression.subterms().any(|term| matches!(term, Term::Float(_)));
+    fn expression(&mut self, expression: &Term, of_variables: Form) {
         for variable in expression.variables() {
-            let shape = self.add(if has_float { Form::Number } else { Form::Integer });
+            let shape = self.add(of_variables.clone());
             self.typing.shapes.unify(self.variables[variable as usize], shape);
         }
     }
@@ -196,7 +202,7 @@ impl ClauseReader<'_, '_> {
         if matches!(term.parts(), ("+" | "-" | "*" | "/" | "//", [_, ..]))
             && self.typing.shapes.is_numeric(shape)
         {
-            return self.expression(term);
+            return self.expression(term, Form::Integer);
         }
         let own = self.term(term, is_tried.then_some(&ANYTHING));
         self.typing.shapes.unify(shape, own);

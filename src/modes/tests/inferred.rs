@@ -38,6 +38,7 @@ fn outputs_are_what_the_clauses_bind() {
 fn a_predicate_that_asks_what_is_bound_is_called_both_ways() {
     let program = "p(A, B) :- nonvar(A), !, B is A + 1. p(A, B) :- A is B - 1.";
     check(program, &[], "p(+integer,-) p(-,+integer)");
+    check("p(X) :- var(X), !, throw(unbound). p(X) :- X > 0.", &[], "p(+integer) p(-)");
 }
 
 #[test]
