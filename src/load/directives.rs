@@ -44,7 +44,9 @@ impl Loader<'_> {
             ("initialization", [goal, when @ ..]) => {
                 let when = when.first().map_or("after_load", |when| when.parts().0);
                 match (unqualified(module, goal).1.parts(), when) {
-                    (("main", []), _) => {}
+                    (("main", []), _) | (_, "main") => {
+                        self.loaded.skipped_directives.push(directive.clone())
+                    }
                     (_, "now") => self.run_directive(unit, module, goal, place)?,
                     (_, "after_load") => unit.initialization.push((module, goal.clone(), place)),
                     _ => {}

@@ -61,6 +61,8 @@ pub struct Loaded {
     pub mode_directives: Vec<(Term, Place)>,
     /// The clauses between `begin_tests` and `end_tests`, which are not loaded.
     pub embedded_tests: Vec<Term>,
+    /// The directives that would start the program, such as `initialization(main)`. They are not run.
+    pub skipped_directives: Vec<Term>,
     /// The predicates of the user's files that `-->` defines, with their two lists in the arity.
     pub grammar_rules: FxHashSet<Key>,
     pub warnings: Vec<Diagnostic>,
@@ -119,6 +121,7 @@ impl<'l> Loader<'l> {
                 comments: Vec::new(),
                 mode_directives: Vec::new(),
                 embedded_tests: Vec::new(),
+                skipped_directives: Vec::new(),
                 grammar_rules: FxHashSet::default(),
                 warnings: Vec::new(),
                 variable_names: FxHashMap::default(),

@@ -177,6 +177,10 @@ impl<'r> Machine<'r> {
         std::mem::replace(&mut self.trace, Trace::new(self.program.probes().len()))
     }
 
+    pub fn probes_reached(&self) -> usize {
+        self.trace.probes().len()
+    }
+
     pub fn into_path_condition(self) -> PathCondition {
         self.shadows.path
     }

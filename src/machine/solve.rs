@@ -45,6 +45,17 @@ impl<'r> Machine<'r> {
         self.search(started)
     }
 
+    /// Whether a goal has an answer and raises nothing before it. Its bindings are undone.
+    pub fn holds(&mut self, module: Atom, goal: Cell) -> Step<bool> {
+        let mark = self.mark();
+        let holds = match self.solve(module, goal) {
+            Err(Stop::Throw(_)) => false,
+            other => other?,
+        };
+        self.undo(mark);
+        Ok(holds)
+    }
+
     /// The rule `next`: after an answer, backtracks for another.
     pub fn next_answer(&mut self) -> Step<bool> {
         self.search(Ok(false))

@@ -32,6 +32,10 @@ impl Trace {
     }
 
     /// Each probe once, in the order of first arrival.
+    pub fn probes(&self) -> &[ProbeId] {
+        &self.reached
+    }
+
     pub fn into_probes(self) -> Vec<ProbeId> {
         self.reached
     }

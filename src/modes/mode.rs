@@ -70,6 +70,13 @@ impl Mode {
         self.phrase_sort.clone()
     }
 
+    /// `p/2`, or `p//1` for a grammar rule.
+    pub fn indicator(&self) -> String {
+        let slash = Atom::new(if self.is_grammar { "//" } else { "/" });
+        let arity = Term::integer(self.parameters.len() as i64);
+        written(&Term::compound(slash, [Term::Atom(self.key.name), arity]), &WriteOptions::WRITEQ)
+    }
+
     /// The mode without its names, as the command line takes it: `p(+list(integer),-)`.
     pub fn compact(&self) -> String {
         self.text(",", |parameter| match &parameter.type_name {

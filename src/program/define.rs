@@ -47,6 +47,22 @@ impl Program {
         }
         Ok(())
     }
+
+    /// A copy of the program in which one clause is another. The new clause has no probes.
+    pub fn with_clause(&self, key: Key, position: usize, term: Term) -> Option<Program> {
+        let old = self.predicate(key)?.clauses.get(position)?;
+        let uncompiled =
+            Uncompiled { term, module: old.module, place: old.place, captured: Box::default() };
+        let mut program = self.clone();
+        let clause = uncompiled
+            .compile(&mut SourceLinker { program: &mut program, owner: None, is_closure: false })
+            .ok()?;
+        program.predicate_mut(key).clauses[position] = Arc::new(clause);
+        if program.links.is_empty() {
+            program.link();
+        }
+        Some(program)
+    }
 }
 
 /// The clause that follows a predicate's `=>` rules.

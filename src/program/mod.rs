@@ -82,6 +82,10 @@ impl Program {
         self.predicates.iter().map(Arc::as_ref)
     }
 
+    pub fn probe(&self, id: ProbeId) -> Probe {
+        self.probes[id.0 as usize]
+    }
+
     /// Indexed by [`ProbeId`].
     pub fn probes(&self) -> &[Probe] {
         &self.probes

@@ -20,7 +20,8 @@ impl Machine<'_> {
     /// Adds a condition that holds of the concrete inputs.
     pub(in crate::machine) fn record(&mut self, condition: Formula, kind: DecisionKind) {
         self.shadows.learn(&condition);
-        self.shadows.append(condition, Decision { place: self.place, origin: self.origin, kind });
+        let (place, origin, after) = (self.place, self.origin, self.trace.probes().last().copied());
+        self.shadows.append(condition, Decision { place, origin, after, kind });
     }
 
     /// Decides all that the match in progress required, if the match is otherwise possible.

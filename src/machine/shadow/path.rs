@@ -2,7 +2,7 @@
 
 use clpconc_solver::{Formula, Variables};
 
-use crate::program::Place;
+use crate::program::{Place, ProbeId};
 
 #[derive(Clone, Default, Debug)]
 pub struct PathCondition {
@@ -20,6 +20,8 @@ pub struct Decision {
     pub place: Place,
     /// The goal or head that made it, which may be in a library.
     pub origin: Place,
+    /// The probe that the run had last reached for the first time.
+    pub after: Option<ProbeId>,
     pub kind: DecisionKind,
 }
 

@@ -1,0 +1,93 @@
+//! Which probes the entry points could reach, and which they have.
+
+use clpconc_term::Atom;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::program::{Key, Predicate, ProbeId, Program, Rule};
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+enum State {
+    /// No root leads to its predicate.
+    Unrelated,
+    Missed,
+    Reached,
+}
+
+#[derive(Clone, Debug)]
+pub struct Coverage {
+    /// Indexed by probe.
+    states: Vec<State>,
+    missed: usize,
+}
+
+impl Coverage {
+    /// Nothing reached yet, of the predicates that the roots mention directly or through others.
+    pub fn new(program: &Program, roots: &[Key]) -> Coverage {
+        let related = related_predicates(program, roots);
+        let state = |is_related| if is_related { State::Missed } else { State::Unrelated };
+        let states: Vec<_> = program
+            .probes()
+            .iter()
+            .map(|probe| state(related.contains(&probe.predicate)))
+            .collect();
+        Coverage { missed: states.iter().filter(|&&state| state == State::Missed).count(), states }
+    }
+
+    /// Tells whether any of the probes is new.
+    pub fn add(&mut self, probes: &[ProbeId]) -> bool {
+        let mut is_new = false;
+        for probe in probes {
+            let before = std::mem::replace(&mut self.states[probe.0 as usize], State::Reached);
+            self.missed -= usize::from(before == State::Missed);
+            is_new |= before != State::Reached;
+        }
+        is_new
+    }
+
+    /// Adds what another coverage of the same program has reached.
+    pub fn merge(&mut self, other: &Coverage) {
+        let reached = other.probes().filter(|(_, is_reached)| *is_reached);
+        self.add(&reached.map(|(probe, _)| probe).collect::<Vec<_>>());
+    }
+
+    pub fn has(&self, probe: ProbeId) -> bool {
+        self.states[probe.0 as usize] == State::Reached
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.missed == 0
+    }
+
+    /// Each probe that counts, and whether it was reached.
+    pub fn probes(&self) -> impl Iterator<Item = (ProbeId, bool)> {
+        let counted = (0..).zip(&self.states).filter(|(_, state)| **state != State::Unrelated);
+        counted.map(|(index, state)| (ProbeId(index), *state == State::Reached))
+    }
+}
+
+/// Any name in a body counts as a call, with as many or more arguments, since it may be a closure.
+fn related_predicates(program: &Program, roots: &[Key]) -> FxHashSet<Key> {
+    let mut by_name = FxHashMap::<Atom, Vec<&Predicate>>::default();
+    for predicate in program
+        .predicates()
+        .filter(|predicate| predicate.clauses.first().is_some_and(|clause| clause.place.is_users()))
+    {
+        by_name.entry(predicate.key.name).or_default().push(predicate);
+    }
+    let mut related: FxHashSet<Key> = roots.iter().copied().collect();
+    let mut pending: Vec<&Predicate> =
+        roots.iter().filter_map(|&root| program.predicate(root)).collect();
+    while let Some(predicate) = pending.pop() {
+        let rules = predicate.clauses.iter().map(|clause| Rule::of(&clause.term));
+        for term in rules
+            .flat_map(|rule| rule.guard.into_iter().chain(rule.body))
+            .flat_map(|(goal, _)| goal.subterms())
+        {
+            let named = term.name().and_then(|name| by_name.get(&name)).into_iter().flatten();
+            pending.extend(named.filter(|callee| {
+                callee.key.arity as usize >= term.args().len() && related.insert(callee.key)
+            }));
+        }
+    }
+    related
+}

@@ -1,0 +1,218 @@
+//! The search that heads for what is new.
+//!
+//! Flips fall into classes by what they would bring about: a test in the source going one way,
+//! for the nth time in a run, after certain code was reached. A class that no run has shown yet goes
+//! first. After that the classes take turns by the work spent on them, so that neither a loop nor
+//! an impossible branch starves the rest. Within a class the smallest input goes first.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use clpconc_solver::Formula;
+use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
+
+use super::frontier::{Aim, Flip, Frontier, Path};
+use super::size;
+use crate::machine::{Decision, DecisionKind};
+use crate::program::{Place, ProbeId};
+
+/// What it costs a class, in steps, that some run has already shown its outcome...
+const OUTCOME_SEEN: u64 = 1_500;
+/// ...that many times in one run...
+const REPETITION_SEEN: u64 = 1_500;
+/// ...and after the same code.
+const CLASS_SEEN: u64 = 3_000;
+/// Repetitions are told apart up to here, and by their magnitude beyond.
+const EXACT_REPETITIONS: u32 = 32;
+
+/// A test in the source and one way that it can go.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Outcome {
+    place: Place,
+    origin: Place,
+    holds: bool,
+    aim: Aim,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Goal {
+    outcome: Outcome,
+    repetition: u32,
+    after: Option<ProbeId>,
+}
+
+struct Class {
+    goal: Goal,
+    /// By whether their run showed nothing new, then by size, then by age.
+    flips: BTreeMap<(bool, usize, u64), Flip>,
+    is_seen: bool,
+}
+
+/// What is known of an outcome, or of its nth repetition.
+#[derive(Clone, Copy, Default)]
+struct Record {
+    is_seen: bool,
+    work: u64,
+}
+
+#[derive(Default)]
+pub struct Guided {
+    classes: Vec<Class>,
+    class_of: FxHashMap<Goal, usize>,
+    /// Each class that has flips, under a cost that is at most its real one.
+    queue: BinaryHeap<Reverse<(u64, usize)>>,
+    outcomes: FxHashMap<Outcome, Record>,
+    repetitions: FxHashMap<(Outcome, u32), Record>,
+    /// A hash of every prefix of decisions that was run or is queued, and of every whole path.
+    prefixes: FxHashSet<u64>,
+    flips_made: u64,
+    last_popped: Option<Goal>,
+}
+
+impl Frontier for Guided {
+    fn add(&mut self, path: &Arc<Path>, first_new: usize) -> bool {
+        let mut counts = FxHashMap::<Outcome, u32>::default();
+        let (mut prefix, mut flips, mut is_novel) = (FxHasher::default(), Vec::new(), false);
+        let condition = &path.condition;
+        for (index, (decision, formula)) in
+            condition.decisions.iter().zip(&condition.conditions).enumerate()
+        {
+            let taken = outcome_of(decision);
+            let count = counts.entry(taken).or_default();
+            *count += 1;
+            let shown =
+                Goal { outcome: taken, repetition: magnitude(*count), after: decision.after };
+            let opposite = Outcome { holds: !taken.holds, ..taken };
+            let flipped = extended(&prefix, opposite, decision, formula).finish();
+            prefix = extended(&prefix, taken, decision, formula);
+            if index + 1 < first_new {
+                continue;
+            }
+            let is_new = self.prefixes.insert(prefix.finish());
+            is_novel |= self.note_seen(shown);
+            if index >= first_new
+                && decision.kind != DecisionKind::Unevaluable
+                && self.prefixes.insert(flipped)
+            {
+                let repetition = magnitude(counts.get(&opposite).map_or(1, |count| count + 1));
+                flips.push((Goal { outcome: opposite, repetition, ..shown }, index));
+            }
+            let edge = Outcome { aim: Aim::Boundary, ..taken };
+            if (is_new || index + 1 == first_new)
+                && matches!(formula, Formula::NonNegative(_))
+                && !self.is_worked_on(edge)
+            {
+                flips.push((Goal { outcome: edge, repetition: 1, after: None }, index));
+            }
+        }
+        let rank = (!is_novel, path.values.iter().map(size).sum());
+        for (goal, index) in flips {
+            self.enqueue(goal, rank, Flip { path: path.clone(), index, aim: goal.outcome.aim });
+        }
+        prefix.write_u8(u8::MAX);
+        self.prefixes.insert(prefix.finish())
+    }
+
+    fn pop(&mut self) -> Option<Flip> {
+        loop {
+            let Reverse((believed, position)) = self.queue.pop()?;
+            let cost = self.cost(position);
+            let class = &mut self.classes[position];
+            let flip = if cost == believed { class.flips.pop_first() } else { None };
+            if !class.flips.is_empty() {
+                self.queue.push(Reverse((cost, position)));
+            }
+            if let Some((_, flip)) = flip {
+                self.last_popped = Some(class.goal);
+                return Some(flip);
+            }
+        }
+    }
+
+    fn charge(&mut self, work: u64) {
+        if let Some(goal) = self.last_popped.take() {
+            self.outcomes.entry(goal.outcome).or_default().work += work;
+            self.repetitions.entry((goal.outcome, goal.repetition)).or_default().work += work;
+        }
+    }
+}
+
+impl Guided {
+    /// It never falls, which lets the queue keep old costs.
+    fn cost(&self, position: usize) -> u64 {
+        let Class { goal, is_seen, .. } = &self.classes[position];
+        let outcome = self.outcomes.get(&goal.outcome).copied().unwrap_or_default();
+        let repetition =
+            self.repetitions.get(&(goal.outcome, goal.repetition)).copied().unwrap_or_default();
+        // What has been seen gets a smaller share of the work than what has not.
+        let weight = 1
+            + u64::from(outcome.is_seen)
+            + 2 * u64::from(repetition.is_seen)
+            + 12 * u64::from(*is_seen);
+        u64::from(outcome.is_seen) * OUTCOME_SEEN
+            + u64::from(repetition.is_seen) * REPETITION_SEEN
+            + u64::from(*is_seen) * CLASS_SEEN
+            + weight * (repetition.work + outcome.work / 32)
+            + u64::from(goal.repetition) * 20
+    }
+
+    /// Tells whether the outcome has never come so often in one run.
+    fn note_seen(&mut self, goal: Goal) -> bool {
+        let position = self.class(goal);
+        if std::mem::replace(&mut self.classes[position].is_seen, true) {
+            return false;
+        }
+        self.outcomes.entry(goal.outcome).or_default().is_seen = true;
+        !std::mem::replace(
+            &mut self.repetitions.entry((goal.outcome, goal.repetition)).or_default().is_seen,
+            true,
+        )
+    }
+
+    /// A few inputs on each boundary are enough.
+    fn is_worked_on(&self, edge: Outcome) -> bool {
+        self.outcomes.get(&edge).is_some_and(|record| record.work > CLASS_SEEN)
+    }
+
+    fn enqueue(&mut self, goal: Goal, (is_stale, size): (bool, usize), flip: Flip) {
+        let position = self.class(goal);
+        if self.classes[position].flips.is_empty() {
+            self.queue.push(Reverse((0, position)));
+        }
+        self.flips_made += 1;
+        self.classes[position].flips.insert((is_stale, size, self.flips_made), flip);
+    }
+
+    fn class(&mut self, goal: Goal) -> usize {
+        *self.class_of.entry(goal).or_insert_with(|| {
+            self.classes.push(Class { goal, flips: BTreeMap::new(), is_seen: false });
+            self.classes.len() - 1
+        })
+    }
+}
+
+fn outcome_of(decision: &Decision) -> Outcome {
+    let holds = decision.kind != DecisionKind::Branch(false);
+    Outcome { place: decision.place, origin: decision.origin, holds, aim: Aim::Opposite }
+}
+
+/// The hash of a prefix with one more decision. The earlier ones fix a branch's formula, but not a pin's.
+fn extended(
+    prefix: &FxHasher,
+    outcome: Outcome,
+    decision: &Decision,
+    formula: &Formula,
+) -> FxHasher {
+    let mut longer = prefix.clone();
+    outcome.hash(&mut longer);
+    if !matches!(decision.kind, DecisionKind::Branch(_)) {
+        formula.hash(&mut longer);
+    }
+    longer
+}
+
+fn magnitude(count: u32) -> u32 {
+    if count <= EXACT_REPETITIONS { count } else { count.next_power_of_two() }
+}

@@ -1,0 +1,278 @@
+//! Explores the paths of a goal: run it, negate one decision, solve for new inputs, and again.
+//!
+//! The inputs for decision i satisfy the decisions before it and its negation, and their run flips
+//! only decisions after i. So each path is visited once.
+
+mod coverage;
+mod flip;
+mod frontier;
+mod guided;
+mod options;
+mod run;
+mod subject;
+mod summary;
+
+use std::collections::{BTreeSet, VecDeque};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use clpconc_solver::{Solver, Verdict};
+use clpconc_term::Term;
+
+pub use coverage::Coverage;
+pub use frontier::Path;
+pub use options::{Ambition, Options, Search};
+pub use run::{Ending, Observation, Run, Runner, SideEffects};
+pub use subject::{Subject, goal_with};
+pub use summary::{Caveat, StopReason, Summary};
+
+use crate::machine::{DecisionKind, Limit};
+use crate::program::{Place, Program};
+use frontier::{Aim, Flip, Frontier};
+
+/// What starting a run or a query, and recording a decision, cost in steps.
+const START_WORK: u64 = 60;
+const DECISION_WORK: u64 = 6;
+/// Once all is covered, the search goes on for this much work and as much as it has taken.
+const VARIETY_WORK: u64 = 150_000;
+
+/// One goal that was run.
+#[derive(Clone)]
+pub struct Case {
+    pub path: Arc<Path>,
+    pub run: Run,
+    /// No earlier case made the same decisions.
+    pub is_new_path: bool,
+}
+
+/// An exploration in progress. It yields each case that the precondition accepts.
+pub struct Explorer<'a> {
+    runner: Runner<'a>,
+    options: Options,
+    solver: Solver,
+    frontier: Box<dyn Frontier>,
+    /// Inputs to run that come from no flip.
+    starts: VecDeque<Vec<Term>>,
+    /// Inputs that ran out of their trial steps, simplest first, and where they did.
+    postponed: BTreeSet<(usize, Arc<[Term]>, Place)>,
+    coverage: Coverage,
+    summary: Summary,
+    run_work: u64,
+    /// The work that postponed inputs have taken. They have a budget of their own.
+    postponed_work: u64,
+    covered_at: Option<u64>,
+}
+
+impl<'a> Explorer<'a> {
+    /// Starts from the given inputs, or from the simplest if there are none.
+    /// Only the guided search can start from several.
+    pub fn new(
+        program: &'a Program,
+        subject: &'a Subject,
+        options: Options,
+        mut starts: Vec<Vec<Term>>,
+    ) -> Explorer<'a> {
+        let mut solver = Solver::default();
+        if options.search != Search::Guided {
+            starts.truncate(1);
+        }
+        if starts.is_empty() {
+            starts.extend(subject.draw(None, &mut solver));
+        }
+        Explorer {
+            runner: Runner {
+                program,
+                subject,
+                limits: options.limits(options.trial_steps),
+                answers: options.answers,
+            },
+            frontier: options.search.frontier(),
+            options,
+            solver,
+            starts: starts.into(),
+            postponed: BTreeSet::new(),
+            coverage: Coverage::new(program, &subject.roots),
+            summary: Summary::new(),
+            run_work: 0,
+            postponed_work: 0,
+            covered_at: None,
+        }
+    }
+
+    /// The work done so far, in steps.
+    pub fn work(&self) -> u64 {
+        self.run_work + self.solver.work() + self.postponed_work
+    }
+
+    pub fn paths(&self) -> u64 {
+        self.summary.paths
+    }
+
+    pub fn finish(mut self) -> Summary {
+        for (_, _, place) in self.postponed {
+            self.summary.note(place, Caveat::Limit(Limit::Steps));
+        }
+        self.summary
+    }
+
+    /// Does one query or run. `Err` says why there is no more to do.
+    fn advance(&mut self) -> Result<Option<Case>, StopReason> {
+        if self.options.cancel.load(Ordering::Relaxed) {
+            return Err(StopReason::Cancelled);
+        }
+        if let Some(values) = self.starts.pop_front() {
+            return Ok(self.run(values.into(), None, 0));
+        }
+        let before = self.work();
+        let case = match self.next_flip() {
+            Ok(flip) => self.try_flip(&flip),
+            Err(reason) => return self.run_postponed().ok_or(reason),
+        };
+        self.frontier.charge(self.work() - before);
+        Ok(case)
+    }
+
+    fn next_flip(&mut self) -> Result<Flip, StopReason> {
+        let work = self.work() - self.postponed_work;
+        let is_covered = self.options.ambition == Ambition::Coverage && self.coverage.is_complete();
+        if is_covered && work > *self.covered_at.get_or_insert(work) * 2 + VARIETY_WORK {
+            return Err(StopReason::Covered);
+        }
+        if work > self.options.budget {
+            return Err(if is_covered { StopReason::Covered } else { StopReason::Budget });
+        }
+        self.frontier.pop().ok_or(StopReason::Exhausted)
+    }
+
+    fn try_flip(&mut self, flip: &Flip) -> Option<Case> {
+        self.run_work += START_WORK;
+        let first_new = flip.index + 1;
+        let verdict = flip.solve(&mut self.solver, self.runner.subject);
+        match verdict {
+            Verdict::Model(values) if values[..] == flip.path.values[..] => return None,
+            Verdict::Model(values) => return self.run(values.into(), Some(flip), first_new),
+            _ if flip.aim == Aim::Boundary => return None,
+            Verdict::Unsatisfiable { within_depth } => self.summary.met_depth |= within_depth,
+            Verdict::Unknown(why) => self
+                .summary
+                .note(flip.path.condition.decisions[flip.index].place, Caveat::Unknown(why)),
+        }
+        match self.options.search {
+            Search::Guided
+                if let Verdict::Model(values) =
+                    flip.solve_unpinned(&mut self.solver, self.runner.subject)? =>
+            {
+                self.run(values.into(), None, 0)
+            }
+            _ => None,
+        }
+    }
+
+    /// Gives the simplest postponed input all its steps, if that could cover more.
+    fn run_postponed(&mut self) -> Option<Option<Case>> {
+        if self.coverage.is_complete() || self.postponed_work > self.options.budget {
+            return None;
+        }
+        let (_, values, _) = self.postponed.pop_first()?;
+        let (before, trial) = (self.run_work, self.runner.limits.steps);
+        self.runner.limits.steps = self.options.steps;
+        let case = self.run(values, None, 0);
+        self.runner.limits.steps = trial;
+        self.postponed_work += std::mem::replace(&mut self.run_work, before) - before;
+        Some(case)
+    }
+
+    fn run(
+        &mut self,
+        values: Arc<[Term]>,
+        predicted: Option<&Flip>,
+        first_new: usize,
+    ) -> Option<Case> {
+        let (run, condition) = self.runner.lockstep(&values);
+        self.run_work += START_WORK + run.steps + DECISION_WORK * condition.decisions.len() as u64;
+        if run.observation.ending == Ending::Limit(Limit::Cancelled) {
+            return None;
+        }
+        // A run that hit a limit may have ended before the decision.
+        let is_complete = !matches!(run.observation.ending, Ending::Limit(_));
+        if let Some(flip) = predicted.filter(|flip| is_complete && !flip.is_followed_by(&condition))
+        {
+            self.summary
+                .note(flip.path.condition.decisions[flip.index].place, Caveat::Mispredicted);
+        }
+        let path = Arc::new(Path { values, condition });
+        self.note_caveats(&run, &path, first_new);
+        let is_new_path = self.frontier.add(&path, first_new);
+        if run.observation.ending == Ending::Rejected {
+            return None;
+        }
+        self.summary.paths += u64::from(is_new_path);
+        self.coverage.add(run.tested_probes());
+        Some(Case { path, run, is_new_path })
+    }
+
+    fn note_caveats(&mut self, run: &Run, path: &Path, first_new: usize) {
+        let summary = &mut self.summary;
+        for decision in path.condition.decisions.iter().skip(first_new) {
+            match decision.kind {
+                DecisionKind::Pin => summary.note(decision.place, Caveat::Pinned),
+                DecisionKind::Unevaluable => summary.assumed_integers = true,
+                DecisionKind::Branch(_) => {}
+            }
+        }
+        match path.condition.truncated {
+            Some(_) if self.options.decisions.is_some() => summary.met_decisions = true,
+            Some(place) => summary.note(place, Caveat::LongPath),
+            None => {}
+        }
+        if let Some(place) = run.effects.unrepeatable {
+            summary.note(place, Caveat::Unrepeatable);
+        }
+        match run.observation.ending {
+            Ending::Limit(Limit::Steps) if self.runner.limits.steps < self.options.steps => {
+                self.postponed.insert((
+                    path.values.iter().map(size).sum(),
+                    path.values.clone(),
+                    run.place,
+                ));
+            }
+            Ending::Limit(limit) => summary.note(run.place, Caveat::Limit(limit)),
+            Ending::Unsupported(what) => summary.note(run.place, Caveat::Unsupported(what)),
+            _ => {}
+        }
+    }
+}
+
+impl Iterator for Explorer<'_> {
+    type Item = Case;
+
+    fn next(&mut self) -> Option<Case> {
+        loop {
+            match self.advance() {
+                Ok(None) => {}
+                Ok(case) => return case,
+                Err(reason) => {
+                    self.summary.stop = reason;
+                    return None;
+                }
+            }
+        }
+    }
+}
+
+/// How much there is to read in a term: about the characters that it takes.
+pub fn size(term: &Term) -> usize {
+    let own = |term: &Term| match term {
+        Term::Integer(value) => 1 + value.bits() / 2 + usize::from(value.is_negative()),
+        Term::Atom(text) | Term::String(text) => {
+            1 + text
+                .as_str()
+                .chars()
+                .map(|letter| if letter.is_ascii_graphic() || letter == ' ' { 1 } else { 4 })
+                .sum::<usize>()
+        }
+        Term::Float(_) | Term::Rational(_) => 5,
+        Term::Variable(_) | Term::Compound(_) => 2,
+    };
+    term.subterms().map(own).sum()
+}

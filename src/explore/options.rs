@@ -1,0 +1,62 @@
+//! The bounds and budgets of an exploration. Budgets count work, never time, so results repeat.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use super::frontier::{DepthFirst, Frontier};
+use super::guided::Guided;
+use crate::machine::Limits;
+
+/// The decisions that are recorded of a run, unless the user bounds them.
+const DECISIONS_FOR_ALL_PATHS: usize = 20_000;
+const DECISIONS_FOR_COVERAGE: usize = 1_000;
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub ambition: Ambition,
+    pub search: Search,
+    /// How many answers to take from a goal.
+    pub answers: usize,
+    /// The steps that one goal may take.
+    pub steps: u64,
+    /// The steps that a goal gets at first. The simplest of those that need more get `steps` later.
+    pub trial_steps: u64,
+    /// Flip only so many decisions of a path.
+    pub decisions: Option<usize>,
+    /// The work that the exploration may take, in steps of the machine and their like in the solver.
+    pub budget: u64,
+    pub cancel: Arc<AtomicBool>,
+}
+
+/// When there is nothing left to look for.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Ambition {
+    /// When all code is covered, and there has been a little time for variety.
+    Coverage,
+    AllPaths,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Search {
+    Guided,
+    DepthFirst,
+}
+
+impl Options {
+    pub fn limits(&self, steps: u64) -> Limits {
+        let decisions = self.decisions.unwrap_or(match self.ambition {
+            Ambition::Coverage => DECISIONS_FOR_COVERAGE,
+            Ambition::AllPaths => DECISIONS_FOR_ALL_PATHS,
+        });
+        Limits { steps, decisions, cancel: self.cancel.clone(), ..Limits::default() }
+    }
+}
+
+impl Search {
+    pub(super) fn frontier(self) -> Box<dyn Frontier> {
+        match self {
+            Search::Guided => Box::new(Guided::default()),
+            Search::DepthFirst => Box::new(DepthFirst::default()),
+        }
+    }
+}

@@ -1,0 +1,210 @@
+//! One run of a goal, and what could be seen of it.
+
+use clpconc_term::{Atom, Term};
+
+use super::Subject;
+use crate::builtins;
+use crate::machine::{Arenas, Environment, Limit, Limits, Machine, PathCondition, Step, Stop};
+use crate::program::{Cell, Place, ProbeId, Program};
+
+/// How a run ended.
+#[derive(Clone, PartialEq, Debug)]
+pub enum Ending {
+    /// The goal has no more answers.
+    Finished,
+    /// As many answers were taken as were asked for.
+    Enough,
+    /// An exception, with its whole ball.
+    Threw(Term),
+    Limit(Limit),
+    Unsupported(Atom),
+    Halted,
+    /// The precondition does not hold, so the goal was not called.
+    Rejected,
+}
+
+/// What a test can check.
+#[derive(Clone, PartialEq, Debug)]
+pub struct Observation {
+    /// Instances of the goal, each with its variables numbered from zero.
+    pub answers: Vec<Term>,
+    pub ending: Ending,
+    pub output: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Run {
+    pub observation: Observation,
+    /// The last place in the user's code.
+    pub place: Place,
+    /// Each probe reached, in the order of first arrival.
+    pub probes: Vec<ProbeId>,
+    /// How many probes were reached, and how much was printed, by the last answer.
+    pub by_last_answer: (usize, usize),
+    /// A hash of the whole sequence of probes.
+    pub fingerprint: u64,
+    pub steps: u64,
+    pub effects: SideEffects,
+}
+
+/// What a test has to guard against.
+#[derive(Clone, Default, Debug)]
+pub struct SideEffects {
+    pub changes_database: bool,
+    /// It called a tabled predicate, whose answers SWI-Prolog gives in no fixed order.
+    pub uses_tables: bool,
+    /// The global variables that it used.
+    pub globals: Vec<Atom>,
+    /// An answer has variables with constraints on them.
+    pub leaves_constraints: bool,
+    /// Where it used the time or a random number.
+    pub unrepeatable: Option<Place>,
+}
+
+/// Runs the goals of one subject. Each run starts from the program as it was loaded.
+#[derive(Clone)]
+pub struct Runner<'a> {
+    pub program: &'a Program,
+    pub subject: &'a Subject,
+    pub limits: Limits,
+    /// How many answers to take from a goal.
+    pub answers: usize,
+}
+
+impl Runner<'_> {
+    /// Runs the concrete and the symbolic goal in lockstep.
+    pub fn lockstep(&self, values: &[Term]) -> (Run, PathCondition) {
+        let arenas = Arenas::default();
+        let mut machine = self.machine(&arenas);
+        let inputs = self
+            .subject
+            .inputs
+            .iter()
+            .zip(values)
+            .map(|(input, value)| machine.input(input, value))
+            .collect();
+        (self.observe(&mut machine, Ok(inputs)), machine.into_path_condition())
+    }
+
+    /// Runs the concrete goal alone.
+    pub fn plain(&self, values: &[Term]) -> Run {
+        let arenas = Arenas::default();
+        let (mut machine, mut variables) = (self.machine(&arenas), Vec::new());
+        let inputs = values.iter().map(|value| machine.build_term(value, &mut variables)).collect();
+        self.observe(&mut machine, inputs)
+    }
+
+    fn machine<'r>(&'r self, arenas: &'r Arenas) -> Machine<'r> {
+        Machine::new(Environment {
+            program: self.program,
+            builtins: builtins::table(),
+            limits: &self.limits,
+            arenas,
+        })
+    }
+
+    fn observe(&self, machine: &mut Machine, inputs: Step<Vec<Cell>>) -> Run {
+        let mut progress = Progress::default();
+        let ending = inputs.and_then(|inputs| self.take_answers(machine, inputs, &mut progress));
+        let ending = ending.unwrap_or_else(|stop| ending_of(machine, stop));
+        let mut globals: Vec<Atom> = machine.effects.globals.keys().copied().collect();
+        globals.sort();
+        let trace = machine.take_trace();
+        Run {
+            observation: Observation {
+                answers: progress.answers,
+                ending,
+                output: printed(machine).to_owned(),
+            },
+            place: machine.place(),
+            fingerprint: trace.fingerprint(),
+            probes: trace.into_probes(),
+            by_last_answer: progress.by_last_answer,
+            steps: machine.steps(),
+            effects: SideEffects {
+                changes_database: !machine.touched_predicates().is_empty(),
+                uses_tables: false,
+                globals,
+                leaves_constraints: progress.leaves_constraints,
+                unrepeatable: machine.effects.unrepeatable,
+            },
+        }
+    }
+
+    fn take_answers(
+        &self,
+        machine: &mut Machine,
+        mut variables: Vec<Cell>,
+        progress: &mut Progress,
+    ) -> Step<Ending> {
+        let Subject { module, goal, precondition, .. } = self.subject;
+        if let Some(precondition) = precondition {
+            let precondition = machine.build_term(precondition, &mut variables.clone())?;
+            let accepted = machine.holds(*module, precondition)?;
+            machine.take_trace();
+            if !accepted {
+                return Ok(Ending::Rejected);
+            }
+        }
+        let goal = machine.build_term(goal, &mut variables)?;
+        let mut has_answer = machine.solve(*module, goal)?;
+        while has_answer {
+            let (answer, unbound) = machine.to_term_with_variables(goal)?;
+            progress.answers.push(answer);
+            progress.leaves_constraints |=
+                unbound.iter().any(|&variable| machine.attributes(variable) != Cell::NIL);
+            progress.by_last_answer = (machine.probes_reached(), printed(machine).len());
+            if progress.answers.len() == self.answers {
+                return Ok(Ending::Enough);
+            }
+            has_answer = machine.next_answer()?;
+        }
+        Ok(Ending::Finished)
+    }
+}
+
+#[derive(Default)]
+struct Progress {
+    answers: Vec<Term>,
+    by_last_answer: (usize, usize),
+    leaves_constraints: bool,
+}
+
+fn printed<'m>(machine: &'m Machine) -> &'m str {
+    machine.effects.output.first().map_or("", String::as_str)
+}
+
+fn ending_of(machine: &mut Machine, stop: Stop) -> Ending {
+    match stop {
+        Stop::Error(ball) | Stop::Throw(ball) => {
+            machine.to_term(ball).map_or_else(|stop| ending_of(machine, stop), Ending::Threw)
+        }
+        Stop::Limit(limit) => Ending::Limit(limit),
+        Stop::Unsupported(what) => Ending::Unsupported(what),
+        Stop::Halt => Ending::Halted,
+    }
+}
+
+impl Ending {
+    /// Whether the program was stopped before it had said all that was asked of it.
+    pub fn is_cut_short(&self) -> bool {
+        matches!(self, Ending::Limit(_) | Ending::Unsupported(_) | Ending::Halted)
+    }
+
+    /// The F of a ball `error(F, _)`, or else the ball.
+    pub fn error(&self) -> Option<&Term> {
+        let Ending::Threw(ball) = self else { return None };
+        Some(if let ("error", [formal, _]) = ball.parts() { formal } else { ball })
+    }
+}
+
+impl Run {
+    /// The probes that a test of this run reaches. One that was cut short is tested up to its last answer.
+    pub fn tested_probes(&self) -> &[ProbeId] {
+        if self.observation.ending.is_cut_short() {
+            &self.probes[..self.by_last_answer.0]
+        } else {
+            &self.probes
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! What an exploration did and did not establish.
+
+use std::collections::BTreeMap;
+
+use clpconc_solver::Unknown;
+use clpconc_term::Atom;
+
+use crate::machine::Limit;
+use crate::program::Place;
+
+/// Why an exploration ended.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum StopReason {
+    /// No path is left within the bounds.
+    Exhausted,
+    /// Every clause and branch was reached.
+    Covered,
+    Budget,
+    /// The time was up, or the user interrupted it.
+    Cancelled,
+}
+
+/// A way in which paths may have been lost.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub enum Caveat {
+    Unsupported(Atom),
+    Limit(Limit),
+    Pinned,
+    Unknown(Unknown),
+    /// A run made more decisions than are recorded.
+    LongPath,
+    Unrepeatable,
+    /// A goal left the path that it was solved for. This is our fault.
+    Mispredicted,
+}
+
+#[derive(Clone, Debug)]
+pub struct Summary {
+    pub stop: StopReason,
+    /// How many different paths were run, apart from those that the precondition rejected.
+    pub paths: u64,
+    /// How often each caveat arose at each place.
+    pub caveats: BTreeMap<(Place, Caveat), u64>,
+    /// Deeper inputs may take more paths.
+    pub met_depth: bool,
+    /// A run made more decisions than the user's bound.
+    pub met_decisions: bool,
+    /// An untyped input was evaluated, and was taken to be an integer or unevaluable.
+    pub assumed_integers: bool,
+}
+
+impl Summary {
+    pub(super) fn new() -> Summary {
+        Summary {
+            stop: StopReason::Budget,
+            paths: 0,
+            caveats: BTreeMap::new(),
+            met_depth: false,
+            met_decisions: false,
+            assumed_integers: false,
+        }
+    }
+
+    /// Whether nothing was approximated.
+    pub fn is_exact(&self) -> bool {
+        self.caveats.is_empty()
+    }
+
+    pub fn note(&mut self, place: Place, caveat: Caveat) {
+        *self.caveats.entry((place, caveat)).or_default() += 1;
+    }
+}
