@@ -1,0 +1,138 @@
+//! The commands and their options. The comments on them are the text of `--help`.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+/// A concolic tester for Prolog and constraint logic programs.
+#[derive(Parser)]
+#[command(name = "clpconc", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Generate tests.
+    #[command(after_help = "Examples:
+  clpconc run grade.pl
+  clpconc run grade.pl grade/2 --format plunit -o grade.plt
+  clpconc run sort.pl 'isort(+list(integer),-)' --depth 4 --keep paths
+  clpconc run tree.pl 'insert(+Tree,+Key:integer,-New)' --assume 'avl(Tree)'")]
+    Run(RunArguments),
+}
+
+#[derive(Args)]
+pub struct RunArguments {
+    /// The Prolog file to test.
+    pub file: PathBuf,
+    /// What to test: p/2, m:p/2, p//1, or a mode such as 'p(+list(integer),-)' [default: the file's entry points]
+    #[arg(value_name = "PRED")]
+    pub predicates: Vec<String>,
+    /// Which tests to keep.
+    #[arg(long, value_enum, default_value_t = Keep::Cover)]
+    pub keep: Keep,
+    #[command(flatten)]
+    pub search: SearchArguments,
+    #[command(flatten)]
+    pub session: SessionArguments,
+    #[command(flatten)]
+    pub output: OutputArguments,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Search")]
+pub struct SearchArguments {
+    /// Explore every path of inputs up to this term depth; [a,b,c] has depth 3.
+    #[arg(long, value_name = "N")]
+    pub depth: Option<u32>,
+    /// Answers to take from each goal.
+    #[arg(long, value_name = "N|all", default_value = "10", value_parser = answers)]
+    pub answers: usize,
+    /// A precondition over the named arguments, such as 'avl(Tree)'. May be repeated.
+    #[arg(long, value_name = "GOAL", allow_hyphen_values = true)]
+    pub assume: Vec<String>,
+    /// Start from this goal. May be repeated.
+    #[arg(long, value_name = "GOAL")]
+    pub from: Vec<String>,
+    /// Flip only a path's first N decisions: the bound for recursion on an integer.
+    #[arg(long, value_name = "N")]
+    pub decisions: Option<usize>,
+    /// Steps that one goal may take [default: 5000000]
+    #[arg(long, value_name = "N")]
+    pub steps: Option<u64>,
+    /// Multiply the default budget of work.
+    #[arg(long, value_name = "FACTOR", default_value = "1", value_parser = positive)]
+    pub effort: f64,
+}
+
+/// What every command that loads and runs a program takes.
+#[derive(Args)]
+#[command(next_help_heading = "Loading and resources")]
+pub struct SessionArguments {
+    /// Load this file first, to give FILE its project. May be repeated.
+    #[arg(long, value_name = "FILE")]
+    pub load: Vec<PathBuf>,
+    /// Add a file search path. May be repeated.
+    #[arg(short = 'p', value_name = "ALIAS=DIR", value_parser = search_path)]
+    pub search_paths: Vec<(String, PathBuf)>,
+    /// Stop after this long, and write what was found.
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub time: Option<Duration>,
+    /// Threads. The result does not depend on them [default: one for each core]
+    #[arg(long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct OutputArguments {
+    /// The form of the result [default: by the extension of the output file, else text]
+    #[arg(long, value_enum)]
+    pub format: Option<Format>,
+    /// Write the result to this file. It is replaced only by a complete result.
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Keep {
+    /// A short suite that keeps all coverage and kills the mutants that it can.
+    Cover,
+    /// One test for each path.
+    Paths,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+    Plunit,
+}
+
+fn answers(text: &str) -> Result<usize, String> {
+    match text.parse::<NonZeroUsize>() {
+        Ok(count) => Ok(count.get()),
+        Err(_) if text == "all" => Ok(usize::MAX),
+        Err(_) => Err("give a number above zero, or `all`".to_owned()),
+    }
+}
+
+fn positive(text: &str) -> Result<f64, String> {
+    text.parse()
+        .ok()
+        .filter(|&number: &f64| number > 0.0 && number < 1e9)
+        .ok_or_else(|| "give a number above zero".to_owned())
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    positive(text).map(Duration::from_secs_f64)
+}
+
+fn search_path(text: &str) -> Result<(String, PathBuf), String> {
+    let (alias, directory) = text.split_once('=').ok_or("give it as alias=directory")?;
+    Ok((alias.to_owned(), directory.into()))
+}

@@ -1,0 +1,54 @@
+//! The command line: arguments, files, progress and the exit status.
+
+mod arguments;
+mod output;
+mod progress;
+mod run;
+mod session;
+
+use std::fmt::Display;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use arguments::{Cli, Command};
+
+/// How a command ends.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+enum Status {
+    Done = 0,
+    BadInput = 2,
+    InternalError = 70,
+    Interrupted = 130,
+}
+
+/// Why a command could not do its job, ready to print.
+struct Refusal(String);
+
+impl Refusal {
+    fn new(reason: impl Display) -> Refusal {
+        Refusal(format!("error: {reason}"))
+    }
+}
+
+/// Runs `clpconc` with the arguments of this process.
+pub fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    let outcome = std::panic::catch_unwind(move || match command {
+        Command::Run(arguments) => run::run(&arguments),
+    });
+    let status = match outcome {
+        Ok(Ok(status)) => status,
+        Ok(Err(Refusal(message))) => {
+            output::tell(message);
+            Status::BadInput
+        }
+        Err(_) => {
+            output::tell(
+                "error: this is a fault in clpconc; please report it with the program and the command",
+            );
+            Status::InternalError
+        }
+    };
+    ExitCode::from(status as u8)
+}

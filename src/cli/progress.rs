@@ -1,0 +1,34 @@
+//! A line on the terminal that shows how far long work has come. Elsewhere it shows nothing.
+
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressFinish};
+
+/// Work that is over sooner shows no progress.
+const PATIENCE: Duration = Duration::from_millis(400);
+
+/// The line is cleared when this is dropped.
+pub struct ProgressLine {
+    started: Instant,
+    spinner: ProgressBar,
+}
+
+impl ProgressLine {
+    pub fn new() -> ProgressLine {
+        ProgressLine {
+            started: Instant::now(),
+            spinner: ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear),
+        }
+    }
+
+    pub fn show(&self, message: std::fmt::Arguments) {
+        let elapsed = self.started.elapsed();
+        if elapsed > PATIENCE {
+            self.spinner.set_message(format!(
+                "{message} ({} s; Ctrl-C writes what was found)",
+                elapsed.as_secs()
+            ));
+            self.spinner.tick();
+        }
+    }
+}

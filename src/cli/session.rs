@@ -1,0 +1,111 @@
+//! What the commands share: threads, the clock, Ctrl-C, and loading the program.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use clpconc_term::Atom;
+
+use super::arguments::SessionArguments;
+use super::{Refusal, Status, output};
+use crate::load::{self, Disk, Loaded, Request};
+use crate::report::Cancellation;
+use crate::syntax::{Sentence, Syntax, read_term};
+
+/// The part of `--time` that is left for choosing and writing the tests.
+const WRITING_SHARE: f64 = 0.1;
+
+pub struct Session<'a> {
+    arguments: &'a SessionArguments,
+    /// Every run and search watches this.
+    pub cancel: Arc<AtomicBool>,
+    cause: Arc<OnceLock<Cancellation>>,
+}
+
+impl<'a> Session<'a> {
+    pub fn start(arguments: &'a SessionArguments) -> Result<Session<'a>, Refusal> {
+        let session = Session { arguments, cancel: Arc::default(), cause: Arc::default() };
+        let threads = arguments.jobs.map_or(0, usize::from);
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .use_current_thread()
+            .build_global()
+            .map_err(Refusal::new)?;
+        let interrupt = session.canceller(Cancellation::Interrupted);
+        // A second Ctrl-C does not wait for the result.
+        let on_signal = move || {
+            if !interrupt() {
+                std::process::exit(Status::Interrupted as i32);
+            }
+        };
+        ctrlc::set_handler(on_signal).map_err(Refusal::new)?;
+        if let Some(time) = arguments.time {
+            let time_up = session.canceller(Cancellation::Time);
+            std::thread::spawn(move || {
+                std::thread::sleep(time.mul_f64(1.0 - WRITING_SHARE));
+                time_up()
+            });
+        }
+        Ok(session)
+    }
+
+    /// Loads a file and prints its warnings. `mentions` is the Prolog text of the command line.
+    pub fn load(&self, file: &Path, mentions: Vec<String>) -> Result<Loaded, Refusal> {
+        let search_paths = self
+            .arguments
+            .search_paths
+            .iter()
+            .map(|(alias, directory)| (Atom::new(alias), directory.clone()));
+        let request = Request {
+            file: file.to_owned(),
+            preload: self.arguments.load.clone(),
+            search_paths: search_paths.collect(),
+            mentions,
+            cancel: self.cancel.clone(),
+        };
+        let loaded = load::load(&request, &Disk).map_err(|errors| {
+            Refusal(errors.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n\n"))
+        })?;
+        loaded.warnings.iter().for_each(|warning| output::tell(format_args!("{warning}\n")));
+        Ok(loaded)
+    }
+
+    pub fn cancellation(&self) -> Option<Cancellation> {
+        self.cause.get().copied()
+    }
+
+    /// The status of a command that got to its end, unless the user cut it short.
+    pub fn status(&self, otherwise: Status) -> Status {
+        if self.cancellation() == Some(Cancellation::Interrupted) {
+            Status::Interrupted
+        } else {
+            otherwise
+        }
+    }
+
+    /// A function that cancels the work, and tells whether it was the first to.
+    fn canceller(&self, cause: Cancellation) -> impl Fn() -> bool + Send + use<> {
+        let (cancel, first_cause) = (self.cancel.clone(), self.cause.clone());
+        move || {
+            let is_first = first_cause.set(cause).is_ok();
+            cancel.store(true, Ordering::Relaxed);
+            is_first
+        }
+    }
+}
+
+/// Reads the goals given to an option, with the operators of the tested file.
+pub fn read_goals(
+    loaded: &Loaded,
+    option: &str,
+    texts: &[String],
+) -> Result<Vec<Sentence>, Refusal> {
+    let operators =
+        loaded.program.module(loaded.module).map(|module| module.syntax.operators.clone());
+    let syntax = Syntax { operators: operators.unwrap_or_default(), ..Syntax::default() };
+    let read = |text: &String| {
+        read_term(text, &syntax)
+            .map_err(|error| Refusal::new(format_args!("{option} '{text}': {}", error.message)))
+    };
+    texts.iter().map(read).collect()
+}

@@ -1,0 +1,47 @@
+//! A suite in its saved form.
+
+use std::io::{self, Write};
+
+use super::Report;
+use crate::suite::{
+    Entry, Mutant, SavedCoverage, SavedEntry, SavedMutation, SavedSuite, SavedTest,
+};
+
+pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let (suite, (clauses, branches)) = (report.suite, report.coverage_counts());
+    let survivor = |mutant: &Mutant| {
+        report.remark("survivor", mutant.place, mutant.change.description().to_owned())
+    };
+    let saved = SavedSuite {
+        format: SavedSuite::FORMAT,
+        file: report.tested_file().display().to_string(),
+        entries: suite.entries.iter().map(|entry| saved_entry(report, entry)).collect(),
+        coverage: SavedCoverage {
+            clauses,
+            branches,
+            missed: suite.gaps.iter().map(|gap| report.gap(gap)).collect(),
+        },
+        mutation: suite.mutation.as_ref().map(|score| SavedMutation {
+            killed: score.killed,
+            of: score.killed + score.survivors.len(),
+            survivors: score.survivors.iter().map(survivor).collect(),
+        }),
+    };
+    let mut text = serde_json::to_vec_pretty(&saved)?;
+    text.push(b'\n');
+    out.write_all(&text)
+}
+
+fn saved_entry(report: &Report, Entry { mode, summary, tests }: &Entry) -> SavedEntry {
+    SavedEntry {
+        predicate: mode.indicator(),
+        module: mode.key.module.to_string(),
+        mode: mode.compact(),
+        stop: report.stop_name(summary.stop).to_owned(),
+        exact: summary.is_exact(),
+        reasons: report.reasons(std::iter::once(summary)),
+        bounds: report.bounds(summary),
+        paths: summary.paths,
+        tests: tests.iter().map(SavedTest::from).collect(),
+    }
+}

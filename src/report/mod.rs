@@ -1,0 +1,56 @@
+//! A suite as text, JSON or a plunit file. Nothing here opens a file.
+
+mod json;
+mod plunit;
+mod terms;
+mod text;
+mod words;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use crate::load::Loaded;
+use crate::suite::Suite;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Format {
+    Text,
+    Json,
+    Plunit,
+}
+
+/// What ended the work early, if anything did.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Cancellation {
+    Time,
+    Interrupted,
+}
+
+pub struct Report<'a> {
+    pub loaded: &'a Loaded,
+    pub suite: &'a Suite,
+    /// The files to load, the tested one last, relative to where the report goes.
+    pub files: Vec<PathBuf>,
+    /// The aliases of `file_search_path/2`, with directories relative to where the report goes.
+    pub search_paths: Vec<(String, PathBuf)>,
+    pub cancellation: Option<Cancellation>,
+}
+
+impl Report<'_> {
+    pub fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
+        match format {
+            Format::Text => text::write(self, out),
+            Format::Json => json::write(self, out),
+            Format::Plunit => plunit::write(self, out),
+        }
+    }
+
+    /// The closing lines of the text report: what was and was not established.
+    pub fn write_summary(&self, out: &mut dyn Write) -> io::Result<()> {
+        text::write_summary(self, out)
+    }
+
+    fn tested_file(&self) -> &Path {
+        self.files.last().expect("there is a tested file")
+    }
+}

@@ -1,0 +1,214 @@
+//! One test as a `test/2` clause. Each collects all its answers, so none leaves a choice point.
+
+use clpconc_term::{Atom, Term, atom};
+
+use crate::explore::Ending;
+use crate::modes::Mode;
+use crate::program::Program;
+use crate::report::terms::{ARGUMENT, NamedGoal, OPERAND};
+use crate::suite::Test;
+use crate::syntax::{Operators, term_text};
+
+pub fn clause(
+    program: &Program,
+    operators: &Operators,
+    mode: &Mode,
+    test: &Test,
+    name: &str,
+) -> String {
+    let case = Case { program, mode, test, named: NamedGoal::new(&test.goal, mode, operators) };
+    let (check, body) = case.check_and_body();
+    let options = match case.global_variables() {
+        Some(setup) => format!("[setup(({setup})), {check}]"),
+        None => check,
+    };
+    let head = format!("test({name}, {options}) :-");
+    let head = if head.len() > 100 { format!("test({name},\n     {options}) :-") } else { head };
+    format!("{head}\n    {}.", body.join(",\n    "))
+}
+
+struct Case<'a> {
+    program: &'a Program,
+    mode: &'a Mode,
+    test: &'a Test,
+    named: NamedGoal<'a>,
+}
+
+impl Case<'_> {
+    fn check_and_body(&self) -> (String, Vec<String>) {
+        let observation = &self.test.observation;
+        let has_answers = !observation.answers.is_empty();
+        let unnamed_goal = self.named.write_apart(&self.qualified_goal(), ARGUMENT);
+        if !self.test.is_runnable() {
+            return (
+                format!("blocked({})", term_text(&Term::atom(&self.why_blocked()))),
+                vec![unnamed_goal],
+            );
+        }
+        if let Ending::Threw(ball) = &observation.ending {
+            let call =
+                if has_answers { format!("forall({unnamed_goal}, true)") } else { unnamed_goal };
+            let call = if observation.output.is_empty() {
+                call
+            } else {
+                format!("with_output_to(string(_), {call})")
+            };
+            let ball = without_contexts(ball);
+            let check = match ball.parts() {
+                ("error", [formal, _]) => {
+                    format!("error({})", self.named.write_apart(formal, ARGUMENT))
+                }
+                _ => format!("throws({})", self.named.write_apart(&ball, ARGUMENT)),
+            };
+            return (check, vec![self.isolated(call)]);
+        }
+        if !has_answers && observation.output.is_empty() {
+            return ("fail".to_owned(), vec![self.isolated(unnamed_goal)]);
+        }
+        self.check_answers()
+    }
+
+    fn check_answers(&self) -> (String, Vec<String>) {
+        let (Test { observation, effects, .. }, named) = (self.test, &self.named);
+        let (mut template, mut body, answers) = self.template_and_answers();
+        if observation.ending != Ending::Finished {
+            let call = body.pop().unwrap_or_default();
+            body.push(format!("limit({}, {call})", answers.len()));
+        }
+        if effects.leaves_constraints {
+            let plain = named.unused_name("Plain");
+            body.push(format!("copy_term_nat({template}, {plain})"));
+            template = plain;
+        }
+        let expected = Term::list(apart(answers));
+        let general = without_contexts(&expected);
+        let (is_exact, is_ground) = (general == expected, general.variables().next().is_none());
+        let expected = named.write_apart(&general, OPERAND);
+        let equals = if is_ground { "==" } else { "=@=" };
+        if is_exact
+            && observation.output.is_empty()
+            && !effects.changes_database
+            && !effects.uses_tables
+        {
+            return (format!("all({template} {equals} {expected})"), body);
+        }
+
+        let (found, output) = (named.unused_name("Answers"), named.unused_name("Output"));
+        let goal =
+            if let [only] = &body[..] { only.clone() } else { format!("({})", body.join(", ")) };
+        let mut collect = format!("findall({template}, {goal}, {found})");
+        let mut checks = vec![match (effects.uses_tables, is_exact) {
+            // A table gives its answers in no fixed order.
+            (true, _) => {
+                format!("(msort({found}, Sorted), msort({expected}, Wanted), Sorted =@= Wanted)")
+            }
+            (_, true) => format!("{found} {equals} {expected}"),
+            (_, false) => format!("subsumes_term({expected}, {found})"),
+        }];
+        if !observation.output.is_empty() {
+            collect = format!("with_output_to(string({output}), {collect})");
+            checks.push(format!(
+                "{output} == {}",
+                named.write(&Term::String(Atom::new(&observation.output)), OPERAND)
+            ));
+        }
+        let check = if let [only] = &checks[..] {
+            format!("true({only})")
+        } else {
+            format!("true(({}))", checks.join(", "))
+        };
+        (check, vec![self.isolated(collect)])
+    }
+
+    /// What to collect, the goals that give it, and what they gave.
+    fn template_and_answers(&self) -> (String, Vec<String>, Vec<Term>) {
+        let (named, answers) = (&self.named, &self.test.observation.answers);
+        let call = named.write(&self.qualified_goal(), ARGUMENT);
+        let joined = |parts: Vec<Term>| {
+            parts
+                .into_iter()
+                .reduce(|left, right| Term::compound(atom!("-"), [left, right]))
+                .unwrap_or(Term::Atom(atom!("yes")))
+        };
+        match answers.iter().map(|answer| named.bindings(answer).map(joined)).collect() {
+            Some(values) => (
+                named.write(
+                    &joined((0..named.names.len() as u32).map(Term::Variable).collect()),
+                    OPERAND,
+                ),
+                vec![call],
+                values,
+            ),
+            // The goal changes an input in place, so the whole goal is compared.
+            None => {
+                let goal = named.unused_name("Goal");
+                let module = term_text(&Term::Atom(self.mode.key.module));
+                let body = vec![
+                    format!("{goal} = {}", named.write_apart(named.goal, OPERAND)),
+                    format!("call({module}:{goal})"),
+                ];
+                (goal, body, answers.clone())
+            }
+        }
+    }
+
+    /// The goal needs its module if the suite cannot see it, or if it passes the module on.
+    fn qualified_goal(&self) -> Term {
+        let key = self.mode.key;
+        let seen = self.program.visible(key.in_module(atom!("user")));
+        if seen.is_some_and(|seen| seen.key == key && seen.meta.is_empty()) {
+            return self.test.goal.clone();
+        }
+        Term::compound(atom!(":"), [Term::Atom(key.module), self.test.goal.clone()])
+    }
+
+    fn isolated(&self, call: String) -> String {
+        if self.test.effects.changes_database { format!("snapshot({call})") } else { call }
+    }
+
+    /// Goals that give the global variables of the run the values with which it started.
+    fn global_variables(&self) -> Option<String> {
+        let reset = |name: &Atom| match self.program.globals.get(name) {
+            Some(value) => Term::compound(atom!("nb_setval"), [Term::Atom(*name), value.clone()]),
+            None => Term::compound(atom!("nb_delete"), [Term::Atom(*name)]),
+        };
+        let users = self.test.effects.globals.iter().filter(|name| !name.as_str().starts_with('$'));
+        let goals: Vec<_> = apart(users.map(reset).collect());
+        (!goals.is_empty()).then(|| self.named.write_all_apart(&goals, ARGUMENT).join(", "))
+    }
+
+    fn why_blocked(&self) -> String {
+        match self.test.observation.ending {
+            Ending::Limit(_) => "it may not end".to_owned(),
+            Ending::Unsupported(what) => format!("clpconc does not support {what}"),
+            Ending::Halted => "it halts".to_owned(),
+            _ => "its result depends on time or chance".to_owned(),
+        }
+    }
+}
+
+/// The terms with no variable in common.
+fn apart(terms: Vec<Term>) -> Vec<Term> {
+    let mut used = 0;
+    let shifted = |term: Term| {
+        let first = used;
+        used += term.variable_count();
+        term.substitute(&mut |number| Term::Variable(first + number))
+    };
+    terms.into_iter().map(shifted).collect()
+}
+
+/// The context of an error is SWI-Prolog's own business, so a test accepts any.
+fn without_contexts(term: &Term) -> Term {
+    fn walk(term: &Term, unused: &mut u32) -> Term {
+        match term.parts() {
+            ("error", [formal, context]) if context.parts().0 == "context" => {
+                *unused += 1;
+                let any = Term::Variable(*unused);
+                Term::compound(atom!("error"), [walk(formal, unused), any])
+            }
+            _ => term.map_args(|arg| walk(arg, unused)),
+        }
+    }
+    walk(term, &mut term.variable_count())
+}

@@ -1,0 +1,125 @@
+//! Goals and answers with the variable names that a person would use.
+
+use clpconc_term::{Term, deep};
+
+use crate::modes::{Direction, Mode};
+use crate::syntax::{Operators, WriteOptions, letter_name, write_term};
+
+/// The priority of an argument, and of a side of `=`.
+pub const ARGUMENT: u16 = 999;
+pub const OPERAND: u16 = 699;
+
+/// A goal, and a name for each of its variables.
+pub struct NamedGoal<'a> {
+    pub goal: &'a Term,
+    /// By the variable's number.
+    pub names: Vec<String>,
+    operators: &'a Operators,
+}
+
+impl<'a> NamedGoal<'a> {
+    /// An output has its parameter's name. Other variables get letters.
+    pub fn new(goal: &'a Term, mode: &Mode, operators: &'a Operators) -> NamedGoal<'a> {
+        let call = if mode.is_grammar { &goal.args()[0] } else { goal };
+        let mut names = vec![String::new(); goal.variable_count() as usize];
+        for (parameter, argument) in mode.parameters.iter().zip(call.args()) {
+            if let (Direction::Out, Some(name), Term::Variable(number)) =
+                (parameter.direction, parameter.name, argument)
+            {
+                names[*number as usize] = name.as_str().trim_start_matches('_').to_owned();
+            }
+        }
+        let mut letters = (0..).map(letters);
+        for index in 0..names.len() {
+            if !names[index].starts_with(char::is_uppercase)
+                || names[..index].contains(&names[index])
+            {
+                names[index] =
+                    letters.find(|name| !names.contains(name)).expect("letters never run out");
+            }
+        }
+        NamedGoal { goal, names, operators }
+    }
+
+    /// A term whose variables are the goal's.
+    pub fn write(&self, term: &Term, priority: u16) -> String {
+        self.write_with(term, priority, &mut |out, number| {
+            out.push_str(&self.names[number as usize])
+        })
+    }
+
+    /// A term whose variables are its own: `_` if one occurs once, and else named unlike the goal's.
+    pub fn write_apart(&self, term: &Term, priority: u16) -> String {
+        self.write_all_apart(std::slice::from_ref(term), priority).concat()
+    }
+
+    /// The same for several terms that share their variables.
+    pub fn write_all_apart(&self, terms: &[Term], priority: u16) -> Vec<String> {
+        let mut counts =
+            vec![0; terms.iter().map(Term::variable_count).max().unwrap_or(0) as usize];
+        terms.iter().flat_map(Term::variables).for_each(|number| counts[number as usize] += 1);
+        let mut free =
+            (1..).map(|number| format!("V{number}")).filter(|name| !self.names.contains(name));
+        let names: Vec<_> =
+            counts.iter().map(|&count| (count > 1).then(|| free.next()).flatten()).collect();
+        let mut name = |out: &mut String, number: u32| {
+            out.push_str(names[number as usize].as_deref().unwrap_or("_"))
+        };
+        terms.iter().map(|term| self.write_with(term, priority, &mut name)).collect()
+    }
+
+    /// The value of each of the goal's variables in an answer, unless the run changed an input in place.
+    pub fn bindings(&self, answer: &Term) -> Option<Vec<Term>> {
+        let mut values = vec![Term::NIL; self.names.len()];
+        bind(self.goal, answer, &mut values).then_some(values)
+    }
+
+    /// A name that the goal does not use.
+    pub fn unused_name(&self, wanted: &str) -> String {
+        let numbered = (1..).map(|number| format!("{wanted}{number}"));
+        std::iter::once(wanted.to_owned())
+            .chain(numbered)
+            .find(|name| !self.names.contains(name))
+            .expect("numbers never run out")
+    }
+
+    fn write_with(
+        &self,
+        term: &Term,
+        priority: u16,
+        name: &mut dyn FnMut(&mut String, u32),
+    ) -> String {
+        let mut text = String::new();
+        write_term(
+            &mut text,
+            term,
+            self.operators,
+            &WriteOptions { priority, spacing: true, ..WriteOptions::READABLE },
+            name,
+        );
+        text
+    }
+}
+
+fn letters(number: u32) -> String {
+    let mut name = String::new();
+    letter_name(&mut name, number);
+    name
+}
+
+fn bind(pattern: &Term, term: &Term, values: &mut [Term]) -> bool {
+    match (pattern, term) {
+        (Term::Variable(number), _) => {
+            values[*number as usize] = term.clone();
+            true
+        }
+        (Term::Compound(left), Term::Compound(right))
+            if (left.name, left.args.len()) == (right.name, right.args.len()) =>
+        {
+            deep(|| {
+                left.args.iter().zip(&right.args).all(|(pattern, term)| bind(pattern, term, values))
+            })
+        }
+        _ => pattern == term,
+    }
+}

@@ -1,0 +1,132 @@
+//! Runs the explorations of one entry, a slice at a time, and keeps what the suite may need of them.
+
+use clpconc_solver::Solver;
+use clpconc_term::Term;
+
+use super::pool::{Candidate, Pool};
+use super::{Keep, Purpose, Test};
+use crate::explore::{
+    Case, Coverage, Ending, Explorer, Options, Runner, StopReason, Subject, Summary,
+};
+use crate::program::Program;
+
+/// How many of the explored paths are run again with other values, and how many inputs are drawn freely.
+const REDRAWN_PATHS: usize = 120;
+const FREE_DRAWS: u64 = 40;
+
+pub struct Gatherer<'a> {
+    entry: usize,
+    program: &'a Program,
+    subject: &'a Subject,
+    keep: Keep,
+    starts: Vec<Vec<Term>>,
+    explorer: Option<Explorer<'a>>,
+    /// The explorations that follow unless one runs out of paths, the next last.
+    later: Vec<Options>,
+    pub summary: Option<Summary>,
+    pub coverage: Coverage,
+    /// Under [`Keep::Paths`], the tests.
+    pub tests: Vec<Test>,
+    pub pool: Pool,
+}
+
+impl<'a> Gatherer<'a> {
+    pub fn new(
+        entry: usize,
+        program: &'a Program,
+        subject: &'a Subject,
+        keep: Keep,
+        mut phases: Vec<Options>,
+        starts: Vec<Vec<Term>>,
+    ) -> Self {
+        phases.reverse();
+        Gatherer {
+            explorer: phases
+                .pop()
+                .map(|options| Explorer::new(program, subject, options, starts.clone())),
+            coverage: Coverage::new(program, &subject.roots),
+            later: phases,
+            summary: None,
+            tests: Vec::new(),
+            pool: Pool::default(),
+            entry,
+            program,
+            subject,
+            keep,
+            starts,
+        }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.explorer.is_none()
+    }
+
+    pub fn paths(&self) -> u64 {
+        self.explorer
+            .as_ref()
+            .map(Explorer::paths)
+            .or(self.summary.as_ref().map(|summary| summary.paths))
+            .unwrap_or(0)
+    }
+
+    /// Explores for about this much work.
+    pub fn advance(&mut self, work: u64) {
+        let Some(mut explorer) = self.explorer.take() else { return };
+        let until = explorer.work() + work;
+        while explorer.work() < until {
+            let Some(case) = explorer.next() else { return self.next_phase(explorer.finish()) };
+            self.take(case);
+        }
+        self.explorer = Some(explorer);
+    }
+
+    /// Adds goals with other values than the smallest, since those hide many faults.
+    pub fn add_variety(&mut self, runner: &Runner, mut budget: u64) {
+        let mut solver = Solver::default();
+        let paths: Vec<_> =
+            self.pool.candidates.iter().filter_map(|candidate| candidate.path.clone()).collect();
+        let spread = paths.len().div_ceil(REDRAWN_PATHS).max(1);
+        let redrawn = paths.iter().step_by(spread).cycle().take(REDRAWN_PATHS).map(Some);
+        for (seed, path) in (0..).zip((0..FREE_DRAWS).map(|_| None).chain(redrawn)) {
+            let values = match path {
+                Some(path) => {
+                    path.draw(path.condition.conditions.len(), seed, &mut solver, self.subject)
+                }
+                None => self.subject.draw(Some(seed), &mut solver),
+            };
+            let Some(values) = values.filter(|values| !self.pool.has(values)) else { continue };
+            let run = runner.plain(&values);
+            budget = budget.saturating_sub(run.steps);
+            if budget < solver.work() {
+                return;
+            }
+            if run.observation.ending != Ending::Rejected && !run.observation.ending.is_cut_short()
+            {
+                self.pool.add(Candidate::new(self.entry, values.into(), run, None));
+            }
+        }
+    }
+
+    fn take(&mut self, Case { path, run, is_new_path }: Case) {
+        let is_new_coverage = self.coverage.add(run.tested_probes());
+        match self.keep {
+            Keep::Paths if is_new_path => {
+                self.tests.push(Test::new(self.subject.goal_for(&path.values), run, Purpose::Path))
+            }
+            Keep::Paths => {}
+            // A run on an old path was aimed at a boundary.
+            Keep::Cover if self.pool.wants(&run) || is_new_coverage || !is_new_path => {
+                self.pool.add(Candidate::new(self.entry, path.values.clone(), run, Some(path)));
+            }
+            Keep::Cover => {}
+        }
+    }
+
+    fn next_phase(&mut self, summary: Summary) {
+        let goes_on = matches!(summary.stop, StopReason::Covered | StopReason::Budget);
+        let options = self.later.pop().filter(|_| goes_on);
+        self.explorer = options
+            .map(|options| Explorer::new(self.program, self.subject, options, self.starts.clone()));
+        self.summary = Some(summary);
+    }
+}

@@ -1,0 +1,244 @@
+//! The whole of `clpconc run`, from a loaded program to a suite.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use clpconc_solver::Solver;
+use clpconc_term::Term;
+use rayon::prelude::*;
+
+use super::gather::Gatherer;
+use super::mutation::Analysis;
+use super::{Entry, Suite, Test, gaps, select};
+use crate::explore::{Ambition, Coverage, Options, Runner, Search, StopReason, Subject, goal_with};
+use crate::load::Loaded;
+use crate::modes::{self, Mode};
+use crate::program::{Program, unqualified};
+use crate::syntax::Sentence;
+
+/// The work of a search for coverage, which the entries share, and the least that each gets.
+const COVERAGE_BUDGET: u64 = 16_000_000;
+const LEAST_SHARE: u64 = 1_000_000;
+/// The work of a search for every path, when no time is set.
+const PATHS_BUDGET: u64 = 1_000_000_000;
+const MUTATION_BUDGET: u64 = 24_000_000;
+const DEFAULT_STEPS: u64 = 5_000_000;
+const TRIAL_STEPS: u64 = 30_000;
+/// Entries take turns of this much work, so that running out of time starves none.
+const TURN: u64 = 400_000;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Keep {
+    /// A short suite that keeps all coverage and kills the mutants that can be killed.
+    Cover,
+    /// One test for each path.
+    Paths,
+}
+
+/// What the user asked for.
+#[derive(Clone)]
+pub struct Plan {
+    pub keep: Keep,
+    pub depth: Option<u32>,
+    pub answers: usize,
+    pub steps: Option<u64>,
+    pub decisions: Option<usize>,
+    pub assumptions: Vec<Sentence>,
+    /// Goals to start from.
+    pub from: Vec<Term>,
+    /// Multiplies the default budgets.
+    pub effort: f64,
+    /// Whether something will set `cancel` in time, so that a search for every path needs no budget.
+    pub has_deadline: bool,
+    pub cancel: Arc<AtomicBool>,
+}
+
+/// How far the work has come.
+#[derive(Clone, Copy, Debug)]
+pub enum Progress {
+    Exploring { paths: u64 },
+    Mutating { done: usize, of: usize },
+}
+
+#[derive(Debug)]
+pub enum PlanError {
+    /// This goal of [`Plan::from`] fits no entry.
+    UnfitStart(usize),
+    /// No input of this mode, within the depth, satisfies its types and the assumptions.
+    NoInputs(String),
+}
+
+impl fmt::Display for PlanError {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            PlanError::UnfitStart(index) => write!(
+                formatter,
+                "goal {} of --from must call a predicate under test, with inputs that are ground, of their types and within the depth",
+                index + 1
+            ),
+            PlanError::NoInputs(mode) => write!(
+                formatter,
+                "no input of {mode} satisfies its types, the depth and the assumptions"
+            ),
+        }
+    }
+}
+
+pub fn generate(
+    loaded: &Loaded,
+    modes: Vec<Mode>,
+    plan: &Plan,
+    report: &(dyn Fn(Progress) + Sync),
+) -> Result<Suite, PlanError> {
+    let program = &loaded.program;
+    let subjects: Vec<_> =
+        modes.iter().map(|mode| Subject::new(mode, &plan.assumptions, plan.depth)).collect();
+    if let Some(index) = plan
+        .from
+        .iter()
+        .position(|goal| subjects.iter().all(|subject| start(subject, goal).is_none()))
+    {
+        return Err(PlanError::UnfitStart(index));
+    }
+    let phases = plan.phases(modes.len());
+    let mut gatherers: Vec<_> = (subjects.iter().zip(&modes).enumerate())
+        .map(|(entry, (subject, mode))| {
+            Gatherer::new(
+                entry,
+                program,
+                subject,
+                plan.keep,
+                phases.clone(),
+                plan.starts(loaded, mode, subject),
+            )
+        })
+        .collect();
+    while !gatherers.iter().all(Gatherer::is_done) {
+        gatherers.par_iter_mut().for_each(|gatherer| gatherer.advance(TURN));
+        report(Progress::Exploring { paths: gatherers.iter().map(Gatherer::paths).sum() });
+    }
+
+    let mut entries = Vec::new();
+    for (mode, gatherer) in modes.into_iter().zip(&mut gatherers) {
+        let summary = gatherer.summary.take().expect("a finished gatherer has a summary");
+        if summary.paths == 0 && summary.stop == StopReason::Exhausted && summary.is_exact() {
+            return Err(PlanError::NoInputs(mode.to_string()));
+        }
+        entries.push(Entry { mode, summary, tests: std::mem::take(&mut gatherer.tests) });
+    }
+    let roots: Vec<_> = subjects.iter().flat_map(|subject| subject.roots.clone()).collect();
+    let coverage = Coverage::new(program, &roots);
+    let mut suite = Suite {
+        entries,
+        coverage,
+        gaps: Vec::new(),
+        mutation: None,
+        depth: plan.depth,
+        decisions: plan.decisions,
+    };
+    let runners: Vec<_> = subjects.iter().map(|subject| plan.runner(program, subject)).collect();
+    match plan.keep {
+        Keep::Paths => {
+            gatherers.iter().for_each(|gatherer| suite.coverage.merge(&gatherer.coverage))
+        }
+        Keep::Cover => plan.choose_tests(&mut suite, gatherers, &runners, report),
+    }
+    suite.gaps = gaps::explain(program, &suite);
+    Ok(suite)
+}
+
+fn start(subject: &Subject, goal: &Term) -> Option<Vec<Term>> {
+    subject.values_in(unqualified(subject.module, goal).1).filter(|values| subject.admits(values))
+}
+
+impl Plan {
+    /// A bound on depth asks for every path. A short suite first needs the search for coverage,
+    /// which a search for every path may never get round to.
+    fn phases(&self, entries: usize) -> Vec<Options> {
+        let steps = self.steps.unwrap_or(DEFAULT_STEPS);
+        let for_coverage = Options {
+            ambition: Ambition::Coverage,
+            search: Search::Guided,
+            answers: self.answers,
+            steps,
+            trial_steps: if self.keep == Keep::Cover { TRIAL_STEPS.min(steps) } else { steps },
+            decisions: self.decisions,
+            budget: self.scaled((COVERAGE_BUDGET / entries.max(1) as u64).max(LEAST_SHARE)),
+            cancel: self.cancel.clone(),
+        };
+        let for_paths = Options {
+            ambition: Ambition::AllPaths,
+            search: Search::DepthFirst,
+            trial_steps: steps,
+            budget: if self.has_deadline { u64::MAX } else { self.scaled(PATHS_BUDGET) },
+            ..for_coverage.clone()
+        };
+        match (self.depth.is_some() || self.decisions.is_some(), self.keep) {
+            (false, _) => vec![for_coverage],
+            (true, Keep::Cover) => vec![for_coverage, for_paths],
+            (true, Keep::Paths) => vec![for_paths],
+        }
+    }
+
+    /// The user's goals; else the simplest inputs, and the examples in the file.
+    fn starts(&self, loaded: &Loaded, mode: &Mode, subject: &Subject) -> Vec<Vec<Term>> {
+        let given: Vec<_> = self.from.iter().filter_map(|goal| start(subject, goal)).collect();
+        if !given.is_empty() {
+            return given;
+        }
+        let examples = modes::seeds(loaded, mode).into_iter().map(|args| goal_with(mode, args));
+        subject
+            .draw(None, &mut Solver::default())
+            .into_iter()
+            .chain(examples.filter_map(|goal| start(subject, &goal)))
+            .collect()
+    }
+
+    fn runner<'a>(&self, program: &'a Program, subject: &'a Subject) -> Runner<'a> {
+        let options = &self.phases(1)[0];
+        Runner {
+            program,
+            subject,
+            limits: options.limits(options.trial_steps),
+            answers: self.answers,
+        }
+    }
+
+    fn choose_tests(
+        &self,
+        suite: &mut Suite,
+        mut gatherers: Vec<Gatherer>,
+        runners: &[Runner],
+        report: &(dyn Fn(Progress) + Sync),
+    ) {
+        let budget = self.scaled(MUTATION_BUDGET);
+        let share = budget / 8 / runners.len() as u64;
+        gatherers
+            .par_iter_mut()
+            .zip(runners)
+            .for_each(|(gatherer, runner)| gatherer.add_variety(runner, share));
+        let mut candidates: Vec<_> =
+            gatherers.into_iter().flat_map(|gatherer| gatherer.pool.candidates).collect();
+        candidates.sort_by_key(|candidate| candidate.cost);
+
+        let covering =
+            select::choose(&candidates, &[]).into_iter().map(|(position, _)| position).collect();
+        let mut analysis = Analysis::new(runners, candidates, covering, budget);
+        let score = analysis.run(&suite.coverage, report);
+        let chosen = select::choose(&analysis.candidates, &analysis.kills);
+        for (position, purpose) in chosen {
+            let candidate = analysis.candidates[position].clone();
+            if candidate.is_runnable() {
+                suite.coverage.add(candidate.run.tested_probes());
+            }
+            let goal = runners[candidate.entry].subject.goal_for(&candidate.values);
+            suite.entries[candidate.entry].tests.push(Test::new(goal, candidate.run, purpose));
+        }
+        suite.mutation = Some(score);
+    }
+
+    fn scaled(&self, budget: u64) -> u64 {
+        (budget as f64 * self.effort) as u64
+    }
+}

@@ -1,0 +1,113 @@
+//! Tests as data: how they are gathered from explorations, chosen, and saved.
+
+mod gaps;
+mod gather;
+mod generate;
+mod mutation;
+mod pool;
+mod saved;
+mod select;
+
+use clpconc_term::Term;
+
+pub use gaps::{Gap, GapReason};
+pub use generate::{Keep, Plan, PlanError, Progress, generate};
+pub use mutation::{Change, Mutant, MutationScore};
+pub use saved::{
+    SavedCount, SavedCoverage, SavedEntry, SavedMutation, SavedRemark, SavedSuite, SavedTest,
+};
+
+use crate::explore::{Coverage, Ending, Observation, Run, SideEffects, Summary};
+use crate::modes::Mode;
+use crate::program::{Place, ProbeId};
+
+/// The result of `clpconc run`.
+pub struct Suite {
+    pub entries: Vec<Entry>,
+    /// What the tests reach, of the code that the entries lead to.
+    pub coverage: Coverage,
+    pub gaps: Vec<Gap>,
+    /// Present if the tests were chosen by mutation.
+    pub mutation: Option<MutationScore>,
+    pub depth: Option<u32>,
+    pub decisions: Option<usize>,
+}
+
+/// The tests of one predicate in one mode.
+pub struct Entry {
+    pub mode: Mode,
+    pub summary: Summary,
+    pub tests: Vec<Test>,
+}
+
+pub struct Test {
+    pub goal: Term,
+    pub observation: Observation,
+    pub effects: SideEffects,
+    /// Where the run ended.
+    pub place: Place,
+    pub purpose: Purpose,
+}
+
+/// Why a test is in the suite.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Purpose {
+    /// It stands for a path.
+    Path,
+    /// It is the simplest with its outcome.
+    Example,
+    Reaches(ProbeId),
+    /// It notices a change to the code here.
+    Guards(Place, Change),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+pub enum Outcome {
+    Success,
+    Failure,
+    Error,
+    Limit,
+    Unsupported,
+    Halt,
+}
+
+impl Outcome {
+    pub fn of(observation: &Observation) -> Outcome {
+        match observation.ending {
+            Ending::Threw(_) => Outcome::Error,
+            Ending::Limit(_) => Outcome::Limit,
+            Ending::Unsupported(_) => Outcome::Unsupported,
+            Ending::Halted => Outcome::Halt,
+            _ if observation.answers.is_empty() => Outcome::Failure,
+            _ => Outcome::Success,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Outcome::Success => "success",
+            Outcome::Failure => "failure",
+            Outcome::Error => "error",
+            Outcome::Limit => "limit",
+            Outcome::Unsupported => "unsupported",
+            Outcome::Halt => "halt",
+        }
+    }
+}
+
+impl Test {
+    fn new(goal: Term, run: Run, purpose: Purpose) -> Test {
+        Test { goal, observation: run.observation, effects: run.effects, place: run.place, purpose }
+    }
+
+    /// Whether running it again must give a result that it can check.
+    pub fn is_runnable(&self) -> bool {
+        is_runnable(&self.observation, &self.effects)
+    }
+}
+
+/// A goal that was cut short can still be tested up to its last answer.
+fn is_runnable(observation: &Observation, effects: &SideEffects) -> bool {
+    effects.unrepeatable.is_none()
+        && !(observation.ending.is_cut_short() && observation.answers.is_empty())
+}

@@ -1,0 +1,214 @@
+//! Mutation analysis: which candidates notice which small changes to the program.
+
+mod changes;
+mod trial;
+
+use std::sync::atomic::Ordering;
+
+use rayon::prelude::*;
+
+pub use changes::Change;
+
+use super::generate::Progress;
+use super::pool::Candidate;
+use crate::explore::{Coverage, Runner};
+use crate::program::{Place, Probe, ProbeId, ProbeKind, Program};
+use changes::Edit;
+use trial::Trial;
+
+/// A program with more mutants has an even sample of them tried.
+const MAX_MUTANTS: usize = 1_200;
+/// Mutants that are tried side by side. The size is fixed so that the thread count changes nothing.
+const BATCH: usize = 8;
+
+#[derive(Clone)]
+pub struct Mutant {
+    pub change: Change,
+    pub place: Place,
+    /// The probe on the entry to the changed clause.
+    pub clause: ProbeId,
+    edit: Edit,
+}
+
+pub struct MutationScore {
+    pub killed: usize,
+    /// Some of them behave as the program does, and no test can kill those.
+    pub survivors: Vec<Mutant>,
+}
+
+/// A mutant, and the positions of some of the candidates that kill it.
+pub struct Kill {
+    pub change: Change,
+    pub place: Place,
+    pub killers: Vec<usize>,
+}
+
+pub struct Analysis<'a> {
+    /// One for each entry.
+    runners: &'a [Runner<'a>],
+    /// Cheapest first, and then those that were solved for.
+    pub candidates: Vec<Candidate>,
+    /// The candidates that the suite needs so far. Each mutant meets them first.
+    favourites: Vec<usize>,
+    pub kills: Vec<Kill>,
+    budget: u64,
+}
+
+/// How hard a mutant is pursued.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Round {
+    /// With the favourites, and then the other candidates.
+    Candidates,
+    /// By exploring the mutant.
+    Hunt,
+}
+
+impl<'a> Analysis<'a> {
+    pub fn new(
+        runners: &'a [Runner<'a>],
+        candidates: Vec<Candidate>,
+        favourites: Vec<usize>,
+        budget: u64,
+    ) -> Self {
+        Analysis { runners, candidates, favourites, kills: Vec::new(), budget }
+    }
+
+    /// Tries the mutants of the clauses that count for this coverage.
+    pub fn run(
+        &mut self,
+        coverage: &Coverage,
+        report: &(dyn Fn(Progress) + Sync),
+    ) -> MutationScore {
+        let mutants = mutants(self.runners[0].program, coverage);
+        let progress = |done| report(Progress::Mutating { done, of: mutants.len() });
+        let unkilled = self.round(Round::Candidates, &mutants, &progress);
+        let survivors = self
+            .round(Round::Hunt, &unkilled, &|done| progress(mutants.len() - unkilled.len() + done));
+        MutationScore { killed: self.kills.len(), survivors }
+    }
+
+    /// Gives the mutants that it tried and did not kill.
+    fn round(&mut self, round: Round, mutants: &[Mutant], progress: &dyn Fn(usize)) -> Vec<Mutant> {
+        let mut survivors = Vec::new();
+        // The first round leaves a third for the second. What a mutant does not use goes to the later ones.
+        let reserve = if round == Round::Candidates { self.budget / 3 } else { 0 };
+        for (done, batch) in (0..).step_by(BATCH).zip(mutants.chunks(BATCH)) {
+            if self.runners[0].limits.cancel.load(Ordering::Relaxed) {
+                survivors.extend(mutants[done..].iter().filter(|_| round == Round::Hunt).cloned());
+                break;
+            }
+            let share = self.budget.saturating_sub(reserve) / (mutants.len() - done) as u64;
+            let results: Vec<_> =
+                batch.par_iter().map(|mutant| self.attack(round, mutant, share)).collect();
+            for (mutant, (mut killers, found, work)) in batch.iter().zip(results) {
+                self.budget = self.budget.saturating_sub(work);
+                killers.extend(found.map(|candidate| {
+                    self.candidates.push(candidate);
+                    self.candidates.len() - 1
+                }));
+                match killers.first() {
+                    None => survivors.push(mutant.clone()),
+                    Some(killer) if self.favourites.contains(killer) => {}
+                    Some(killer) => self.favourites.push(*killer),
+                }
+                if !killers.is_empty() {
+                    self.kills.push(Kill { change: mutant.change, place: mutant.place, killers });
+                }
+            }
+            progress(done + batch.len());
+        }
+        survivors
+    }
+
+    /// The known candidates that kill the mutant, a new one if it took that, and the work done.
+    fn attack(
+        &self,
+        round: Round,
+        mutant: &Mutant,
+        share: u64,
+    ) -> (Vec<usize>, Option<Candidate>, u64) {
+        let Some(program) = mutant.program(self.runners[0].program) else {
+            return (Vec::new(), None, 0);
+        };
+        let mut trial = Trial::new(&program, self.runners);
+        let enters = |position: &usize| {
+            let candidate = &self.candidates[*position];
+            candidate.is_runnable() && candidate.run.tested_probes().contains(&mutant.clause)
+        };
+        // Knowing several killers lets the selection drop tests, but is worth little work.
+        let mut killers = Vec::new();
+        for position in self.favourites.iter().copied().filter(enters) {
+            if (killers.is_empty() || trial.work < share / 2)
+                && trial.is_killed_by(&self.candidates[position])
+            {
+                killers.push(position);
+            }
+        }
+        if !killers.is_empty() {
+            return (killers, None, trial.work);
+        }
+        let entering: Vec<usize> = (0..self.candidates.len()).filter(enters).collect();
+        let found = match round {
+            Round::Candidates => {
+                let until = trial.work + 4 * share;
+                let mut kills = |&position: &usize| {
+                    trial.work < until && trial.is_killed_by(&self.candidates[position])
+                };
+                killers.extend(spread_out(&entering).find(&mut kills));
+                None
+            }
+            Round::Hunt => {
+                trial.hunt(entering.iter().map(|&position| &self.candidates[position]), share)
+            }
+        };
+        (killers, found, trial.work)
+    }
+}
+
+/// All the items: the first few in order, and the rest so that an early stop has seen some of every part.
+fn spread_out(items: &[usize]) -> impl Iterator<Item = usize> {
+    const STRIDE: usize = 16;
+    let (first, rest) = items.split_at(items.len().min(2 * STRIDE));
+    first
+        .iter()
+        .chain((0..STRIDE).flat_map(move |start| rest.iter().skip(start).step_by(STRIDE)))
+        .copied()
+}
+
+impl Mutant {
+    fn program(&self, original: &Program) -> Option<Program> {
+        let Probe { predicate, clause, .. } = original.probe(self.clause);
+        let term = &original.predicate(predicate)?.clauses[clause as usize].term;
+        original.with_clause(predicate, clause as usize, self.edit.apply(term))
+    }
+}
+
+fn mutants(program: &Program, coverage: &Coverage) -> Vec<Mutant> {
+    let clauses: Vec<_> = coverage
+        .probes()
+        .map(|(id, _)| id)
+        .filter(|&id| program.probe(id).kind == ProbeKind::Clause)
+        .collect();
+    let mut mutants = Vec::new();
+    for &id in sample(&clauses) {
+        let Probe { predicate, clause, place, .. } = program.probe(id);
+        let Some(clause) =
+            program.predicate(predicate).and_then(|found| found.clauses.get(clause as usize))
+        else {
+            continue;
+        };
+        let mutant = |edit: Edit| Mutant {
+            change: edit.change,
+            place: place.moved_to(edit.offset),
+            clause: id,
+            edit,
+        };
+        mutants.extend(changes::edits(&clause.term).into_iter().map(mutant));
+    }
+    sample(&mutants).cloned().collect()
+}
+
+fn sample<T>(items: &[T]) -> impl Iterator<Item = &T> {
+    let count = items.len().min(MAX_MUTANTS);
+    (0..count).map(move |index| &items[index * items.len() / count])
+}

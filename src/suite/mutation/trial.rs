@@ -1,0 +1,106 @@
+//! Sets goals on one mutant.
+
+use clpconc_term::Term;
+
+use crate::explore::{Ambition, Ending, Explorer, Observation, Options, Runner, Search};
+use crate::machine::{Limit, Limits};
+use crate::program::Program;
+use crate::suite::pool::Candidate;
+
+/// A mutant that takes this many times a test's steps, and some more, counts as looping.
+const SLOWDOWN: u64 = 4;
+const SPARE_STEPS: u64 = 3_000;
+/// What a run costs before its first step.
+const START_WORK: u64 = 40;
+/// The most work that goes into solving for a goal that kills one mutant.
+const HUNT_WORK: u64 = 400_000;
+const HUNT_STARTS: usize = 4;
+
+pub struct Trial<'a> {
+    mutant: &'a Program,
+    /// The original's, one for each entry.
+    runners: &'a [Runner<'a>],
+    pub work: u64,
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(mutant: &'a Program, runners: &'a [Runner<'a>]) -> Trial<'a> {
+        Trial { mutant, runners, work: 0 }
+    }
+
+    /// Whether the test that the candidate would become fails on the mutant.
+    pub fn is_killed_by(&mut self, candidate: &Candidate) -> bool {
+        let (original, expected) = (&self.runners[candidate.entry], &candidate.run.observation);
+        let steps = candidate.run.steps * if expected.ending.is_cut_short() { 1 } else { SLOWDOWN }
+            + SPARE_STEPS;
+        let runner = Runner {
+            program: self.mutant,
+            subject: original.subject,
+            limits: Limits { steps, ..original.limits.clone() },
+            answers: if expected.ending.is_cut_short() {
+                expected.answers.len()
+            } else {
+                original.answers
+            },
+        };
+        let run = runner.plain(&candidate.values);
+        self.work += START_WORK + run.steps;
+        run.effects.unrepeatable.is_none() && is_noticed(expected, &run.observation)
+    }
+
+    /// Explores the mutant from goals that enter its clause, until the original does something else.
+    pub fn hunt<'c>(
+        &mut self,
+        entering: impl Iterator<Item = &'c Candidate>,
+        share: u64,
+    ) -> Option<Candidate> {
+        let mut entering = entering.peekable();
+        let entry = entering.peek()?.entry;
+        let starts: Vec<Vec<Term>> = entering
+            .filter(|candidate| candidate.entry == entry)
+            .take(HUNT_STARTS)
+            .map(|candidate| candidate.values.to_vec())
+            .collect();
+        let original = &self.runners[entry];
+        let (steps, budget) = (original.limits.steps, share.min(HUNT_WORK));
+        let options = Options {
+            ambition: Ambition::AllPaths,
+            search: Search::Guided,
+            answers: original.answers,
+            steps,
+            trial_steps: steps,
+            decisions: Some(original.limits.decisions),
+            budget,
+            cancel: original.limits.cancel.clone(),
+        };
+        let mut explorer = Explorer::new(self.mutant, original.subject, options, starts);
+        let found = explorer.by_ref().find_map(|case| {
+            let run = original.plain(&case.path.values);
+            self.work += START_WORK + run.steps;
+            let differs = !run.observation.ending.is_cut_short()
+                && is_noticed(&run.observation, &case.run.observation);
+            let candidate =
+                differs.then(|| Candidate::new(entry, case.path.values.clone(), run, None))?;
+            (candidate.is_runnable() && self.is_killed_by(&candidate)).then_some(candidate)
+        });
+        self.work += explorer.work();
+        found
+    }
+}
+
+/// Whether a test that expects one observation fails on the other.
+fn is_noticed(expected: &Observation, actual: &Observation) -> bool {
+    let variant = |term: &Term| term.renumbered().0;
+    match (&expected.ending, &actual.ending) {
+        (Ending::Rejected, _)
+        | (_, Ending::Rejected | Ending::Unsupported(_) | Ending::Limit(Limit::Cancelled)) => false,
+        (Ending::Threw(_), _) => {
+            expected.ending.error().map(variant) != actual.ending.error().map(variant)
+        }
+        (_, Ending::Threw(_) | Ending::Limit(_) | Ending::Halted) => true,
+        (ending, _) => {
+            expected.answers != actual.answers
+                || (!ending.is_cut_short() && expected.output != actual.output)
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! The saved form of a suite: JSON, format 1. Terms are text that SWI-Prolog reads.
+//! `docs/formats.md` describes it. Fields may be added; none may change its meaning.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Outcome, Test};
+use crate::explore::Ending;
+use crate::syntax::term_text;
+
+#[derive(Serialize, Deserialize, Debug)]
+pub struct SavedSuite {
+    pub format: u32,
+    /// The program, relative to the saved file.
+    pub file: String,
+    pub entries: Vec<SavedEntry>,
+    pub coverage: SavedCoverage,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mutation: Option<SavedMutation>,
+}
+
+#[derive(Serialize, Deserialize, Debug)]
+pub struct SavedEntry {
+    pub predicate: String,
+    pub module: String,
+    pub mode: String,
+    pub stop: String,
+    pub exact: bool,
+    /// Why `exact` is false.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub reasons: Vec<SavedRemark>,
+    /// What `exhausted` rests on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub bounds: Vec<String>,
+    pub paths: u64,
+    pub tests: Vec<SavedTest>,
+}
+
+#[derive(Serialize, Deserialize, PartialEq, Debug)]
+pub struct SavedTest {
+    pub goal: String,
+    pub outcome: String,
+    pub answers: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    /// The goal may have more answers than were taken.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub more: bool,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub output: String,
+    /// It used the time or a random number, so its result is only an example.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unrepeatable: bool,
+}
+
+#[derive(Serialize, Deserialize, Debug)]
+pub struct SavedCoverage {
+    pub clauses: SavedCount,
+    pub branches: SavedCount,
+    pub missed: Vec<SavedRemark>,
+}
+
+#[derive(Serialize, Deserialize, Clone, Copy, Debug)]
+pub struct SavedCount {
+    pub hit: usize,
+    pub of: usize,
+}
+
+#[derive(Serialize, Deserialize, Debug)]
+pub struct SavedMutation {
+    pub killed: usize,
+    pub of: usize,
+    pub survivors: Vec<SavedRemark>,
+}
+
+/// Something to say of a line of the source.
+#[derive(Serialize, Deserialize, Debug)]
+pub struct SavedRemark {
+    pub kind: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line: Option<u32>,
+    pub message: String,
+}
+
+impl SavedSuite {
+    pub const FORMAT: u32 = 1;
+}
+
+impl From<&Test> for SavedTest {
+    fn from(Test { goal, observation, effects, .. }: &Test) -> SavedTest {
+        SavedTest {
+            goal: term_text(goal),
+            outcome: Outcome::of(observation).name().to_owned(),
+            answers: observation.answers.iter().map(term_text).collect(),
+            error: observation.ending.error().map(term_text),
+            more: observation.ending == Ending::Enough,
+            output: observation.output.clone(),
+            unrepeatable: effects.unrepeatable.is_some(),
+        }
+    }
+}
