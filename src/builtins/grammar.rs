@@ -3,9 +3,12 @@
 use clpconc_term::{Atom, Kinds, Term, atom, deep};
 
 use super::arguments::{ends_a_list, parts};
-use crate::machine::{Builtin, Machine, Step, Stop};
+use crate::machine::{Builtin, Machine, Step};
 use crate::program::grammar::{translate_body, translate_rule};
 use crate::program::{Cell, NotCallable, is_control};
+
+/// About what one level of a body takes of the native stack. Counting it ends a cyclic body.
+const BYTES_PER_LEVEL: usize = 1024;
 
 pub fn rows() -> Vec<Builtin> {
     vec![
@@ -42,7 +45,7 @@ fn grammar_goal(machine: &mut Machine, [body, start, end, goal]: [Cell; 4]) -> S
 /// A body with variables for its terminals and for the arguments of its non-terminals. `cells` gets
 /// their values, so that nothing is copied or pinned but the body's shape.
 fn skeleton(machine: &mut Machine, body: Cell, cells: &mut Vec<Cell>) -> Step<Term> {
-    machine.retain(size_of::<Term>())?;
+    machine.retain(BYTES_PER_LEVEL)?;
     let body = machine.deref(body);
     if body.is_variable() {
         return Ok(capture(cells, body));
@@ -78,7 +81,7 @@ fn built(
     machine: &mut Machine,
     translated: Result<Term, NotCallable>,
     variables: &mut Vec<Cell>,
-) -> Result<Cell, Stop> {
+) -> Step<Cell> {
     match translated {
         Ok(term) => machine.build_term(&term, variables),
         Err(NotCallable(culprit)) => {

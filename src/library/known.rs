@@ -46,7 +46,7 @@ pub fn operators_of(library: &str) -> &'static str {
                op(1150, fx, [chr_type, chr_declaration, ?]),
                op(1130, xfx, --->), op(1100, xfx, \), op(500, yfx, #)]"
         }
-        "record" => "[op(1150, fx, record)]",
+
         "persistency" => "[op(1150, fx, persistent)]",
         "quintus" => "[op(1150, fx, mode)]",
         _ => "[]",

@@ -9,9 +9,10 @@ use super::Loader;
 use super::consult::Unit;
 use super::declarations::indicated;
 use super::diagnostic::{Done, Problem};
+use super::directives::is_quotes_flag;
 use super::locate::{Location, library_name};
 use crate::library::known;
-use crate::program::{Key, Place, is_control, unqualified};
+use crate::program::{Key, Place, Role, Rule, is_control, unqualified};
 
 impl Loader<'_> {
     /// Runs a directive, and then those that it left to the loader.
@@ -48,11 +49,13 @@ impl Loader<'_> {
         answer
     }
 
-    /// Loads what `library/system/loading.pl` has collected.
-    pub(super) fn load_deferred(&mut self, unit: &mut Unit, place: Place) {
+    /// Loads what `library/system/loading.pl` has collected. Nobody wrote those clauses,
+    /// so their coverage is not measured.
+    pub(super) fn load_deferred(&mut self, unit: &mut Unit, mut place: Place) {
+        place.source.role = place.source.role.max(Role::Project);
         let key = Key::new(atom!("system"), atom!("$deferred"), 1);
         for clause in mem::take(&mut self.loaded.program.predicate_mut(key).clauses) {
-            let sentence = &crate::program::Rule::of(&clause.term).head.args()[0];
+            let sentence = &Rule::of(&clause.term).head.args()[0];
             self.load_terms(unit, sentence, place);
         }
     }
@@ -88,12 +91,9 @@ impl Loader<'_> {
                 truth(true)
             }
             ("op", [_, _, _])
-            | ("set_prolog_flag", [_, _])
             | ("table" | "multifile" | "discontiguous" | "meta_predicate" | "style_check", [_])
-            | ("initialization" | "[|]", _) => {
-                let qualified = Term::compound(atom!(":"), [Term::Atom(module), goal.clone()]);
-                Term::compound(atom!("$defer"), [Term::compound(atom!(":-"), [qualified])])
-            }
+            | ("initialization" | "[|]", _) => deferred(module, goal),
+            ("set_prolog_flag", [flag, _]) if is_quotes_flag(flag) => deferred(module, goal),
             (name, args)
                 if is_control(name, args.len())
                     || matches!(name, "catch" | "forall" | "ignore" | "once" | "not") =>
@@ -103,6 +103,11 @@ impl Loader<'_> {
             _ => goal.clone(),
         }
     }
+}
+
+fn deferred(module: Atom, directive: &Term) -> Term {
+    let qualified = Term::compound(atom!(":"), [Term::Atom(module), directive.clone()]);
+    Term::compound(atom!("$defer"), [Term::compound(atom!(":-"), [qualified])])
 }
 
 fn indicated_key(module: Atom, indicator: &Term) -> Option<Key> {

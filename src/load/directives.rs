@@ -40,7 +40,9 @@ impl Loader<'_> {
             }
             ("include", [file]) => self.include(unit, file),
             ("op", [_, _, _]) => self.op(module, goal).map(drop),
-            ("set_prolog_flag", [Term::Atom(flag), value]) => self.set_flag(module, *flag, value),
+            ("set_prolog_flag", [flag, value]) if is_quotes_flag(flag) => {
+                self.set_quotes(module, flag.parts().0, value)
+            }
             ("initialization", [goal, when @ ..]) => {
                 let when = when.first().map_or("after_load", |when| when.parts().0);
                 match (unqualified(module, goal).1.parts(), when) {
@@ -97,13 +99,10 @@ impl Loader<'_> {
         self.loaded.program.module_mut(module).syntax.operators.add(priority, kind, name);
     }
 
-    fn set_flag(&mut self, module: Atom, flag: Atom, value: &Term) -> Done {
+    fn set_quotes(&mut self, module: Atom, flag: &str, value: &Term) -> Done {
         let syntax = &mut self.loaded.program.module_mut(module).syntax;
-        let quotes = match flag.as_str() {
-            "double_quotes" => &mut syntax.double_quotes,
-            "back_quotes" => &mut syntax.back_quotes,
-            _ => return Ok(()),
-        };
+        let quotes =
+            if flag == "back_quotes" { &mut syntax.back_quotes } else { &mut syntax.double_quotes };
         *quotes = match value.parts() {
             ("codes", []) => Quotes::Codes,
             ("chars", []) => Quotes::Chars,
@@ -117,12 +116,16 @@ impl Loader<'_> {
     }
 }
 
+/// Whether the flag is one that the reader needs. The machine keeps the others.
+pub fn is_quotes_flag(flag: &Term) -> bool {
+    matches!(flag.parts(), ("double_quotes" | "back_quotes", []))
+}
+
 /// Directives that change nothing that a test can see.
 const WITHOUT_EFFECT: &[&str] = &[
     "$clausable",
     "$hide",
     "at_halt",
-    "create_prolog_flag",
     "det",
     "encoding",
     "expects_dialect",

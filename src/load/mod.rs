@@ -17,6 +17,8 @@ mod imports;
 mod libraries;
 mod locate;
 mod tables;
+#[cfg(test)]
+mod tests;
 mod unsupported;
 
 use std::ops::Range;

@@ -43,3 +43,32 @@ compile_aux_clauses(Clauses) :- '$defer'(Clauses).
     ->  assertz('$deferred'(Sentence))
     ;   '$unsupported'('loading code while running')
     ).
+
+% Load files build their search paths with these. They work on names, and touch no file.
+
+directory_file_path(Directory, File, Path) :-
+    (   ( var(Directory) ; var(File) )
+    ->  '$unsupported'('taking a path apart with directory_file_path/3')
+    ;   ( Directory == '.' ; sub_atom(File, 0, _, _, /) )
+    ->  Path = File
+    ;   sub_atom(Directory, _, _, 0, /)
+    ->  atom_concat(Directory, File, Path)
+    ;   atomic_list_concat([Directory, /, File], Path)
+    ).
+
+file_directory_name(Path, Directory) :-
+    atom_chars(Path, Characters),
+    reverse(Characters, Backwards),
+    '$skip_slashes'(Backwards, Name),
+    (   append(_, [/|Parent], Name)
+    ->  '$skip_slashes'(Parent, Trimmed),
+        ( Trimmed == [] -> Found = [/] ; reverse(Trimmed, Found) )
+    ;   Characters = [/|_]
+    ->  Found = [/]
+    ;   Found = ['.']
+    ),
+    atom_chars(Atom, Found),
+    Directory = Atom.
+
+'$skip_slashes'([/|Characters], Rest) => '$skip_slashes'(Characters, Rest).
+'$skip_slashes'(Characters, Rest) => Rest = Characters.

@@ -7,12 +7,14 @@
 :- dynamic
     '$table'/3,                 % FirstArgument, Variant, Table
     '$table_answer'/4,          % Table, Variant, Answer, Aggregates
+    '$table_has'/3,             % LastArgument, Table, Variant: an index of the answers
     '$table_state'/2.           % Table, State: active(Depth), waiting(LeaderDepth) or stale
 
 abolish_all_tables :-
     (   '$table_state'(_, _)
     ->  '$unsupported'('abolishing tables that are being filled')
     ;   retractall('$table'(_, _, _)),
+        retractall('$table_has'(_, _, _)),
         retractall('$table_answer'(_, _, _, _))
     ).
 
@@ -130,14 +132,17 @@ abolish_all_tables :-
 
 '$table_add'(Table, Answer, Modes, New) :-
     '$table_variant'(Answer, Variant),
-    (   '$table_answer'(Table, Variant, _, Old)
-    ->  '$table_combine_all'(Modes, Old, New, Best),
-        (   Best =@= Old
-        ->  true
-        ;   retractall('$table_answer'(Table, Variant, _, _)),
-            '$table_store'(Table, Variant, Answer, Best)
-        )
-    ;   '$table_store'(Table, Variant, Answer, New)
+    ( last(Variant, Last) -> true ; Last = [] ),
+    (   \+ '$table_has'(Last, Table, Variant)
+    ->  assertz('$table_has'(Last, Table, Variant)),
+        '$table_store'(Table, Variant, Answer, New)
+    ;   Modes \== [],
+        once('$table_answer'(Table, Variant, _, Old)),
+        '$table_combine_all'(Modes, Old, New, Best),
+        Best \=@= Old
+    ->  retractall('$table_answer'(Table, Variant, _, _)),
+        '$table_store'(Table, Variant, Answer, Best)
+    ;   true
     ).
 
 '$table_store'(Table, Variant, Answer, Aggregates) :-

@@ -1,0 +1,21 @@
+//! Tests of loading. `behaviour` compares with SWI-Prolog; `reports` checks what the user is told.
+
+mod behaviour;
+mod reports;
+
+use clpconc_term::Term;
+
+use super::Loaded;
+use crate::builtins;
+use crate::machine::{Arenas, Environment, Limits, Machine, Step};
+use crate::syntax::read_term;
+
+/// The goal as its first answer binds it.
+fn run(loaded: &Loaded, goal: &str) -> Step<Option<Term>> {
+    let (program, limits, arenas) = (&loaded.program, &Limits::default(), &Arenas::default());
+    let mut machine =
+        Machine::new(Environment { program, builtins: builtins::table(), limits, arenas });
+    let goal =
+        machine.build_fresh(&read_term(goal, &program.syntax(loaded.module)).unwrap().term)?;
+    machine.solve(loaded.module, goal)?.then(|| machine.to_term(goal)).transpose()
+}
