@@ -32,7 +32,6 @@ macro_rules! files {
 
 /// Where two autoloaded libraries export the same predicate, the earlier one has it.
 pub const FILES: &[File] = files![
-    System "system/btree",
     System "system/characters",
     System "system/control",
     System "system/database",

@@ -29,7 +29,8 @@ whole_clause(Name, Fields, Fact) :-
     maplist(arg(3), Fields, Defaults),
     Record =.. [Name|Defaults],
     goal([default_, Name], [Record], Fact).
-whole_clause(Name, Fields, (Head :- nonvar(Term), Term = Record, record:have_types(Types, Values))) :-
+whole_clause(Name, Fields, (Head :- nonvar(Term), Term = Record, Check)) :-
+    Check = (record):have_types(Types, Values),
     instance(Name, Fields, Values, Record),
     maplist(arg(2), Fields, Types),
     goal([is_, Name], [Term], Head).
@@ -43,7 +44,7 @@ whole_clause(Name, _, (Head :- Start, Set)) :-
 whole_clause(Name, _, (Head :- Set)) :-
     goal([set_, Name, '_fields'], [Settings, Old, New], Head),
     goal([set_, Name, '_fields'], [Settings, Old, New, []], Set).
-whole_clause(Name, _, (Head :- strip_module(Set, Module, _), record:Fold)) :-
+whole_clause(Name, _, (Head :- strip_module(Set, Module, _), (record):Fold)) :-
     goal([set_, Name, '_fields'], [Settings, Old, New, Others], Head),
     goal([set_, Name, '_field'], [], Set),
     Fold = set_fields(Settings, Module:Set, Old, New, Others).

@@ -125,6 +125,11 @@ impl Loader<'_> {
         predicate
     }
 
+    pub(super) fn has_clauses(&self, key: Key) -> bool {
+        self.clauses.owners.contains_key(&key)
+            || self.loaded.program.predicate(key).is_some_and(|found| !found.clauses.is_empty())
+    }
+
     /// A `meta_predicate` directive alone defines nothing.
     pub(super) fn declare_meta(&mut self, key: Key, meta: Box<[MetaArgument]>) {
         self.clauses.declared_meta.insert(key, meta);

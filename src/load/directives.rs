@@ -21,9 +21,29 @@ impl Loader<'_> {
         directive: &Term,
         place: Place,
     ) -> Done {
+        let mut goal = directive;
+        // Leading declarations take effect at once, since the goals after them may need that.
+        while let (",", [first, rest]) = goal.parts()
+            && let Some(done) = self.carry_out(unit, module, first, place)
+        {
+            done?;
+            goal = rest;
+        }
+        self.carry_out(unit, module, goal, place)
+            .unwrap_or_else(|| self.run_directive(unit, module, goal, place))
+    }
+
+    /// Gives `None` for a goal that is the machine's to run.
+    fn carry_out(
+        &mut self,
+        unit: &mut Unit,
+        module: Atom,
+        directive: &Term,
+        place: Place,
+    ) -> Option<Done> {
         let (module, goal) = unqualified(module, directive);
         let mut load = |files, list, how| self.use_files(unit, module, files, list, how, place);
-        match goal.parts() {
+        Some(match goal.parts() {
             ("use_module" | "ensure_loaded" | "consult", [files]) | ("load_files", [files, ..]) => {
                 load(files, None, Use::Import)
             }
@@ -47,9 +67,9 @@ impl Loader<'_> {
                 let when = when.first().map_or("after_load", |when| when.parts().0);
                 match (unqualified(module, goal).1.parts(), when) {
                     (("main", []), _) | (_, "main") => {
-                        self.loaded.skipped_directives.push(directive.clone())
+                        self.loaded.skipped_directives.push(directive.clone());
                     }
-                    (_, "now") => self.run_directive(unit, module, goal, place)?,
+                    (_, "now") => return Some(self.run_directive(unit, module, goal, place)),
                     (_, "after_load") => unit.initialization.push((module, goal.clone(), place)),
                     _ => {}
                 }
@@ -65,8 +85,8 @@ impl Loader<'_> {
                 self.declare(declaration, module, subjects, place)
             }
             (name, [_, ..]) if WITHOUT_EFFECT.contains(&name) => Ok(()),
-            _ => self.run_directive(unit, module, goal, place),
-        }
+            _ => return None,
+        })
     }
 
     /// Carries out `op(Priority, Kind, Names)`.

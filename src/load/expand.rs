@@ -88,7 +88,7 @@ impl Loader<'_> {
         let mut modules = vec![unit.module, atom!("user"), atom!("system")];
         modules.dedup();
         let keys = modules.into_iter().map(|module| Key::new(module, name, 2));
-        keys.filter(|&key| self.loaded.program.predicate(key).is_some()).collect()
+        keys.filter(|&key| self.has_clauses(key)).collect()
     }
 
     /// The hook's result. It shares the term's variables; its others count from `next_variable`.

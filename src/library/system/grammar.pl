@@ -6,6 +6,8 @@
     phrase(//, ?),
     phrase(//, ?, ?).
 
+:- dynamic term_expansion/2.
+
 phrase(Body, Text) :- phrase(Body, Text, []).
 
 phrase(Body, Text, Rest) :-
@@ -30,8 +32,7 @@ expand_term(Qualified, Expanded) :-
     ).
 
 '$term_expansion'(Module, Term, Rewritten) :-
-    (   current_predicate(Module:term_expansion/2),
-        call(Module:term_expansion, Term, First)
+    (   call(Module:term_expansion, Term, First)
     ->  Rewritten = First
     ;   Rewritten = Term
     ).

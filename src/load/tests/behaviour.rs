@@ -8,7 +8,7 @@ use super::run;
 use crate::load::{Disk, Request, load};
 use crate::syntax::{Syntax, read_term, term_text};
 
-const ANSWERS: &str = "findall(X, catch(t(X), error(X, _), true), Xs), msort(Xs, Sorted)";
+const ANSWERS: &str = "findall(X, catch(t(X), error(E, _), X = E), Xs), msort(Xs, Sorted)";
 
 fn agrees(files: &[(&str, &str)]) {
     let directory = tempfile::tempdir().unwrap();
@@ -22,8 +22,8 @@ fn agrees(files: &[(&str, &str)]) {
     let output =
         Command::new("swipl").args(["-g", &goal, "-t", "halt"]).arg(&file).output().unwrap();
     let printed = String::from_utf8(output.stdout).unwrap();
+    assert!(printed.len() > 2, "no answers: {}", String::from_utf8_lossy(&output.stderr));
     let expected = term_text(&read_term(&printed, &Syntax::default()).unwrap().term);
-    assert_ne!(expected, "[]", "{}", String::from_utf8_lossy(&output.stderr));
 
     let loaded = load(&Request { file, ..Request::default() }, &Disk).unwrap();
     let answer = run(&loaded, ANSWERS).unwrap().unwrap();
@@ -156,7 +156,7 @@ fn grammar_rules_parse_alike() {
            t(steady) :- \+ phrase(steady, [a], [a]).
            t(R) :- phrase((any([x]) | "x"), [x, y, z], R).
            t(C) :- dcg_translate_rule((a --> [x], b, {c}, !), C).
-           t(C) :- expand_term((a(X), [X] --> \+ b), [_, C]) -> fail ; C = none.
+           t(C) :- expand_term(plain(_), C).
            t(E) :- member(G, [phrase(_, []), phrase(1, []), phrase([], a), phrase(([], 1), [])]),
                    catch(G, error(E, _), true)."#,
     );
