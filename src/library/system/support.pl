@@ -17,14 +17,6 @@
 '$append'([], List, List).
 '$append'([Item|Front], Back, [Item|List]) :- '$append'(Front, Back, List).
 
-'$is_char'(Term) :- atom(Term), atom_length(Term, 1).
-
-'$is_char_code'(Term) :- integer(Term), between(0, 0x10ffff, Term).
-
-'$is_char_list'(List, Length) :- is_list(List), '$all'(List, '$is_char'), length(List, Length).
-
-'$is_code_list'(List, Length) :- is_list(List), '$all'(List, '$is_char_code'), length(List, Length).
-
 '$all'([], _).
 '$all'([Item|Items], Test) :- call(Test, Item), '$all'(Items, Test).
 
