@@ -20,7 +20,7 @@ pub struct Unit {
     pub files: Vec<Location>,
     pub source: SourceId,
     pub module: Atom,
-    /// Goals to run when the file has loaded.
+    /// Directives to run when the file has loaded.
     pub initialization: Vec<(Atom, Term, Place)>,
     conditionals: Vec<(Branch, Place)>,
     in_test_block: bool,
@@ -79,8 +79,8 @@ impl Loader<'_> {
         for (_, place) in mem::take(&mut unit.conditionals) {
             self.report(Problem::error("this `:- if` has no `:- endif`"), place);
         }
-        for (module, goal, place) in mem::take(&mut unit.initialization) {
-            if let Err(problem) = self.run_directive(&mut unit, module, &goal, place) {
+        for (module, directive, place) in mem::take(&mut unit.initialization) {
+            if let Err(problem) = self.run_directive(&mut unit, module, &directive, place) {
                 self.report(problem, place);
             }
         }

@@ -15,15 +15,22 @@ use crate::library::known;
 use crate::program::{Key, Place, Role, Rule, is_control, unqualified};
 
 impl Loader<'_> {
-    /// Runs a directive, and then those that it left to the loader.
+    /// Runs a directive or the goal of an `initialization`, and then what it left to the loader.
     pub(super) fn run_directive(
         &mut self,
         unit: &mut Unit,
         module: Atom,
-        goal: &Term,
+        directive: &Term,
         place: Place,
     ) -> Done {
-        let outcome = self.holds(unit, module, goal);
+        let (home, goal) = match unqualified(module, directive) {
+            (home, goal) if let ("initialization", [inner, ..]) = goal.parts() => (home, inner),
+            plain => plain,
+        };
+        let outcome = self.holds(unit, home, goal);
+        if outcome.as_ref().is_err_and(|problem| problem.is_abandoned) {
+            self.loaded.skipped_directives.push(directive.clone());
+        }
         self.load_deferred(unit, place);
         if outcome? { Ok(()) } else { Err(Problem::warning("this goal fails")) }
     }

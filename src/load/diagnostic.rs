@@ -36,17 +36,28 @@ pub struct Problem {
     severity: Severity,
     message: String,
     help: Option<String>,
+    /// It is about a goal whose effects are discarded, as if it had never run.
+    pub is_abandoned: bool,
 }
 
 pub type Done<T = ()> = Result<T, Problem>;
 
 impl Problem {
     pub fn error(message: impl Into<String>) -> Problem {
-        Problem { severity: Severity::Error, message: message.into(), help: None }
+        Problem {
+            severity: Severity::Error,
+            message: message.into(),
+            help: None,
+            is_abandoned: false,
+        }
     }
 
     pub fn warning(message: impl Into<String>) -> Problem {
         Problem { severity: Severity::Warning, ..Problem::error(message) }
+    }
+
+    pub fn abandoned(message: String) -> Problem {
+        Problem { is_abandoned: true, ..Problem::warning(message) }
     }
 
     pub fn with_help(self, help: impl Into<Option<String>>) -> Problem {
@@ -59,7 +70,7 @@ impl Problem {
     }
 
     fn at(self, place: Option<(&Source, usize)>) -> Diagnostic {
-        let Problem { severity, message, help } = self;
+        let Problem { severity, message, help, .. } = self;
         let is_error = severity == Severity::Error;
         let text = match place {
             Some((source, offset)) => source.annotate(offset, is_error, &message, help.as_deref()),

@@ -69,8 +69,10 @@ impl Loader<'_> {
                     (("main", []), _) | (_, "main") => {
                         self.loaded.skipped_directives.push(directive.clone());
                     }
-                    (_, "now") => return Some(self.run_directive(unit, module, goal, place)),
-                    (_, "after_load") => unit.initialization.push((module, goal.clone(), place)),
+                    (_, "now") => return Some(self.run_directive(unit, module, directive, place)),
+                    (_, "after_load") => {
+                        unit.initialization.push((module, directive.clone(), place))
+                    }
                     _ => {}
                 }
                 Ok(())

@@ -144,5 +144,5 @@ fn culprit(ball: &Term) -> String {
 /// A run that ended so leaves no effects.
 fn abandoned(stop: Stop) -> Problem {
     let reason = if stop == Stop::Halt { "halts" } else { "does not end within the limits" };
-    Problem::warning(format!("{reason}, so it is left out"))
+    Problem::abandoned(format!("{reason}, so it is left out"))
 }

@@ -63,7 +63,8 @@ pub struct Loaded {
     pub mode_directives: Vec<(Term, Place)>,
     /// The clauses between `begin_tests` and `end_tests`, which are not loaded.
     pub embedded_tests: Vec<Term>,
-    /// The directives that would start the program, such as `initialization(main)`. They are not run.
+    /// The directives that start the program, such as `initialization(main)`, or that halt or do not
+    /// end. They have had no effect.
     pub skipped_directives: Vec<Term>,
     /// The predicates of the user's files that `-->` defines, with their two lists in the arity.
     pub grammar_rules: FxHashSet<Key>,

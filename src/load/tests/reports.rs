@@ -97,6 +97,8 @@ fn what_is_left_out_is_a_warning_with_its_line() {
         ]
     );
     assert_eq!(run(&loaded, "f(1)"), Err(Stop::unsupported("sat/1, perhaps from library(clpb)")));
+    let skipped: Vec<_> = loaded.skipped_directives.iter().map(term_text).collect();
+    assert_eq!(skipped, ["initialization main", "initialization assertz(g),halt"]);
     assert_eq!(run(&loaded, "d(0)"), Ok(None));
     assert_eq!(run(&loaded, "d(1)"), Err(Stop::unsupported("a dict")));
 }
