@@ -4,7 +4,6 @@
 use clpconc_term::{Atom, atom, deep};
 
 use super::arguments::{count, natural, parts, unify_all, word};
-use super::variables::is_cyclic;
 use crate::machine::{Builtin, ClauseId, End, Machine, Step, Stop};
 use crate::program::{Cell, Definition, Key, is_control};
 
@@ -137,7 +136,7 @@ fn clause_parts(machine: &mut Machine, clause: Cell) -> Step<Parts> {
 }
 
 fn assert(machine: &mut Machine, clause: Cell, end: End) -> Step<ClauseId> {
-    if is_cyclic(machine, clause)? {
+    if machine.is_cyclic(clause)? {
         return Err(machine.error("representation_error", &[], word("cyclic_term")));
     }
     let Parts { key, module, head, body } = clause_parts(machine, clause)?;

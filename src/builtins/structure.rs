@@ -185,8 +185,8 @@ pub fn argument_index(
 }
 
 fn argument_address(machine: &mut Machine, position: Cell, term: Cell) -> Step<Option<usize>> {
-    natural(machine, position)?;
-    if term.is_variable() {
+    let number = natural(machine, position)?;
+    if term.is_variable() && machine.compare(Comparison::Greater, &number, &0.into()) {
         return Err(machine.instantiation_error());
     }
     if !machine.has_kind(term, Kinds::COMPOUND) {

@@ -27,8 +27,8 @@ pub fn rows() -> Vec<Builtin> {
             variables.retain(|variable| variable.is(Tag::Attributed));
             unify_list(machine, list, &variables)
         }),
-        Builtin::symbolic("acyclic_term", |machine, [term]| Ok(!is_cyclic(machine, term)?)),
-        Builtin::symbolic("cyclic_term", |machine, [term]| is_cyclic(machine, term)),
+        Builtin::symbolic("acyclic_term", |machine, [term]| Ok(!machine.is_cyclic(term)?)),
+        Builtin::symbolic("cyclic_term", |machine, [term]| machine.is_cyclic(term)),
         Builtin::symbolic("same_term", |machine, [a, b]| {
             Ok(a == b || (!machine.has_kind(a, Kinds::COMPOUND) && machine.identical(a, b)?))
         }),
@@ -104,25 +104,6 @@ fn reachable_variables(
         }
     }
     Ok(variables)
-}
-
-pub fn is_cyclic(machine: &mut Machine, term: Cell) -> Step<bool> {
-    // Each compound is met twice: on the way in, and when all below it is done.
-    let (mut is_open, mut pending) = (FxHashMap::default(), vec![(term, true)]);
-    while let Some((cell, is_entry)) = pending.pop() {
-        machine.spend(1)?;
-        match is_open.get(&cell) {
-            _ if !cell.is(Tag::Structure) => {}
-            Some(true) if is_entry => return Ok(true),
-            Some(_) => drop(is_open.insert(cell, false)),
-            None => {
-                is_open.insert(cell, true);
-                pending.push((cell, false));
-                pending.extend(machine.arguments(cell).into_iter().map(|part| (part, true)));
-            }
-        }
-    }
-    Ok(false)
 }
 
 fn get_attr(machine: &mut Machine, [term, module, value]: [Cell; 3]) -> Step<bool> {

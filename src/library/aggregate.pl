@@ -15,8 +15,22 @@
 
 aggregate(Template, Goal, Result) :-
     plan(Template, Operation, Item),
-    bagof(Item, Goal, Items),
+    (   ( Operation == max ; Operation == sum, nonvar(Item) )
+    ->  followed_by(Goal, _ is Item, Checked)
+    ;   Checked = Goal
+    ),
+    bagof(Item, Checked, Items),
     summary(Operation, Items, Result).
+
+% An item that cannot be evaluated then raises before the first group is reported.
+followed_by(Goal, Check, Checked) :-
+    strip_module(Goal, Module, Inner),
+    (   nonvar(Inner),
+        Inner = Variables^Body
+    ->  Checked = Variables^Rest,
+        followed_by(Module:Body, Check, Rest)
+    ;   Checked = Check^(Module:Inner, Check)
+    ).
 
 aggregate(Template, Discriminator, Goal, Result) :-
     plan(Template, Operation, Item),

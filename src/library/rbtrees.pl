@@ -261,7 +261,7 @@ insert(Node, Key-Value, IfPresent, Nil, Grown) :-
     ).
 
 insertion_call(replace, Node, Key, Value, Nil, insert2(Node, Key, Value, Nil, _, _)).
-insertion_call(refuse, Node, Key, Value, Nil, insert_new_(Node, Key, Value, Nil, _, _)).
+insertion_call(refuse, Node, Key, Value, Nil, insert_new_2(Node, Key, Value, Nil, _, _)).
 
 % Rebuilds a node whose child on Side may be red with a red child.
 repair_red(Side, black, Top, Near, Far, Node) :-

@@ -98,6 +98,25 @@ impl Machine<'_> {
         Ok(leaves)
     }
 
+    pub fn is_cyclic(&mut self, term: Cell) -> Step<bool> {
+        // Each compound is met twice: on the way in, and when all below it is done.
+        let (mut is_open, mut pending) = (FxHashMap::default(), vec![(term, true)]);
+        while let Some((cell, is_entry)) = pending.pop() {
+            self.spend(1)?;
+            match is_open.get(&cell) {
+                _ if !cell.is(Tag::Structure) => {}
+                Some(true) if is_entry => return Ok(true),
+                Some(_) => drop(is_open.insert(cell, false)),
+                None => {
+                    is_open.insert(cell, true);
+                    pending.push((cell, false));
+                    pending.extend(self.arguments(cell).into_iter().map(|part| (part, true)));
+                }
+            }
+        }
+        Ok(false)
+    }
+
     fn convert(&mut self, cell: Cell, mut leaf: impl FnMut(&Self, Cell) -> Term) -> Step<Term> {
         let (mut tasks, mut done) = (vec![Task::Convert(cell)], Vec::new());
         let mut nodes = 0;

@@ -9,6 +9,8 @@ use crate::program::{Cell, Tag};
 /// A match that takes longer may be of cyclic terms, so from then on it visits no pair twice.
 const PAIRS_BEFORE_CYCLE_CHECK: usize = 4096;
 
+type Pairs = FxHashSet<(Cell, Cell)>;
+
 /// Whether a variable may be bound to make two terms equal.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Variables {
@@ -66,13 +68,15 @@ impl Machine<'_> {
 
     fn equate(&mut self, a: Cell, b: Cell, variables: Variables) -> Step<bool> {
         let bottom = self.pairs.len();
-        let (mut pair, mut count, mut seen) = ((a, b), 0, FxHashSet::default());
+        let (mut pair, mut count, mut seen) = ((a, b), 0, Pairs::default());
         loop {
             let (a, b) = (self.deref(pair.0), self.deref(pair.1));
             count += 1;
-            let is_repeated =
-                count > PAIRS_BEFORE_CYCLE_CHECK && a.is(Tag::Structure) && !seen.insert((a, b));
-            if !is_repeated && !self.equate_tops(a, b, variables)? {
+            let known = match count > PAIRS_BEFORE_CYCLE_CHECK {
+                true => self.verdict_on_cycles(a, b, &mut seen)?,
+                false => None,
+            };
+            if !known.map_or_else(|| self.equate_tops(a, b, variables), Ok)? {
                 self.pairs.truncate(bottom);
                 return Ok(false);
             }
@@ -81,6 +85,17 @@ impl Machine<'_> {
                 false => return Ok(true),
             }
         }
+    }
+
+    /// A pair that was met before needs no second look, and no input equals a cyclic term.
+    #[cold]
+    fn verdict_on_cycles(&mut self, a: Cell, b: Cell, seen: &mut Pairs) -> Step<Option<bool>> {
+        let (compound, other) = if a.is(Tag::Structure) { (a, b) } else { (b, a) };
+        let pair = (compound, if other.is_shadow() { Cell::NONE } else { other });
+        Ok(match compound.is(Tag::Structure) && !seen.insert(pair) {
+            true if other.is_shadow() => self.is_cyclic(compound)?.then_some(false),
+            is_repeated => is_repeated.then_some(true),
+        })
     }
 
     /// Compares the outermost parts of two terms, and queues their arguments.

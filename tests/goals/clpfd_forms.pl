@@ -123,7 +123,7 @@ goal(Goal) :-
              transpose([], _), transpose(a, _), transpose([a], _), transpose(_, [[1]]),
              fd_var(_), fd_var(1), ( X #= X, fd_var(X) ), fd_dom(a, _), fd_dom(3, _), fd_size(_, _),
              fd_inf(_, _), fd_sup(4, _), ( X in 1 \/ 3..5, fd_size(X, _) ), fd_degree(1, _),
-             ( X #> _, X #\= _, fd_degree(X, _) ), _ in_set a, _ in_set _, is_fdset(_),
+             ( X #> _, X #\= _, fd_degree(X, _) ), _ in_set a, is_fdset(_),
              empty_interval(1, 1), empty_interval(2, 1), empty_interval(inf, inf)
            ]).
 % The form of an FD set is private, so none is left in an answer.

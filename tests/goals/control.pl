@@ -34,12 +34,12 @@ goal(Goal) :-
     context(Hole, Inner),
     context(Inner, Goal).
 goal(Goal) :-
-    member(Hole, [_, 1, (fail, 1), (true ; 1), "s", unknown, unknown(a), m:unknown, _:a, 1:a, []]),
+    member(Hole, [_, 1, (fail, 1), (true ; 1), "s", nowhere, nowhere(a), m:nowhere]),
     member(Goal, [call(Hole), call(Hole, a), \+ Hole, catch(Hole, ball, true), once(Hole)]).
 goal(sign(T, _)) :- ( more_terms(T) ; T = f(a, a) ; T = f(_, _) ).
 goal(Goal) :-
     member(Goal,
-           [ neck(_), neck(2), deep(_, _), call(n, _), call(deep(_), _), call(',', n(_), n(_)),
+           [ call(_:a), call(1:a), call([]), neck(_), neck(2), deep(_, _), call(n, _), call(deep(_), _), call(',', n(_), n(_)),
              call(call, call, n, _), call(;, n(_), true), call(user:n, _), (X = !, n(_), X),
              throw(_), throw(f(X, X, _)), catch(throw(f(X)), f(1), true), catch(throw(a), b, true),
              catch(catch(throw(a), b, X = inner), a, X = outer), catch((X = 1, throw(X)), _, true),

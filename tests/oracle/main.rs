@@ -3,6 +3,8 @@
 //! Our machine starts afresh for each goal and SWI-Prolog does not, so no goal may depend on another.
 
 mod behaviour;
+mod conformance;
+mod documentation;
 mod limits;
 mod random;
 mod swipl;
