@@ -12,9 +12,6 @@ pub fn rows() -> Vec<Builtin> {
         Builtin::symbolic("false", |_, []| Ok(false)),
         Builtin::symbolic("halt", |_, []| Err(Stop::Halt)),
         Builtin::symbolic("halt", |_, [_]| Err(Stop::Halt)),
-        Builtin::symbolic("$unsupported", |machine, [what]| {
-            Err(Stop::Unsupported(machine.atom(what)?))
-        }),
         Builtin::symbolic("throw", |machine, [ball]| {
             Err(if ball.is_variable() { machine.instantiation_error() } else { Stop::Throw(ball) })
         }),

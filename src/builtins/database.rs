@@ -8,7 +8,6 @@ use crate::machine::{Builtin, ClauseId, End, Machine, Step, Stop};
 use crate::program::{Cell, Definition, Key, is_control};
 
 const REFERENCE_PREFIX: &str = "<clause>#";
-const MAX_PROCEDURE_ARITY: usize = 1024;
 
 pub fn rows() -> Vec<Builtin> {
     let asserter = |name, end| {
@@ -99,10 +98,7 @@ fn redefinable(machine: &mut Machine, indicator: Cell) -> Step<Key> {
     let (module, name) = machine.strip_module(module, name)?;
     let (name, arity) = (machine.atom(name)?, natural(machine, arity)?);
     let arity = count(machine, &arity)?.saturating_add(hidden);
-    if arity > MAX_PROCEDURE_ARITY {
-        return Err(machine.error("representation_error", &[], word("max_procedure_arity")));
-    }
-    let key = Key::new(module, name, arity);
+    let key = machine.procedure(module, name, arity)?;
     match machine.program.visible(key) {
         Some(found)
             if found.definition == Definition::Static && found.key.module != atom!("system") =>

@@ -75,6 +75,7 @@ list_to_rbtree(Pairs, Tree) :-
     sort(Pairs, Sorted),
     ord_list_to_rbtree(Sorted, Tree).
 
+ord_list_to_rbtree(Pairs, _), var(Pairs) => throw(error(instantiation_error, _)).
 ord_list_to_rbtree(Pairs, Tree) =>
     is_nil(Nil),
     length(Pairs, Count),
@@ -133,7 +134,7 @@ rb_map(t(_, Root), Goal) =>
     must_be_node(Root, map(Root, Goal)),
     map(Root, holds(Goal), _).
 
-holds(Goal, _-Value, _) :- call(Goal, Value).
+holds(Goal, _-Value, _) :- once(call(Goal, Value)).
 
 rb_map(t(Nil, Root), Goal, Mapped) =>
     Mapped = t(Nil, NewRoot),
@@ -153,7 +154,7 @@ fresh_value(_, _).
 map(Node, _, Mapped) :- is_nil(Node), !, Mapped = Node.
 map(Node, Goal, Mapped) :-
     node(Node, Colour, Key-Value, Left, Right),
-    once(call(Goal, Key-Value, New)),
+    call(Goal, Key-Value, New),
     node(<, Mapped, Colour, Key-New, NewLeft, NewRight),
     map(Left, Goal, NewLeft),
     map(Right, Goal, NewRight).
@@ -232,6 +233,8 @@ update(Node, Key, Goal, Updated) :-
     ).
 
 rb_partial_map(t(Nil, Root), Keys, Goal, Tree) =>
+    sort(Keys, Ordered),
+    Ordered == Keys,
     foldl(apply_at(Goal), Keys, t(Nil, Root), Tree).
 
 apply_at(Goal, Key, Tree, Updated) :- once(rb_apply(Tree, Key, Goal, Updated)).

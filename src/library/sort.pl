@@ -1,6 +1,6 @@
 % Sorting by a predicate. Which elements it is asked about, and in what order, is SWI-Prolog's.
 
-:- module(sort, [predsort/3, locale_sort/2]).
+:- module(sort, [predsort/3]).
 
 :- meta_predicate predsort(3, +, -).
 
@@ -34,8 +34,3 @@ merge([X|Xs], [Y|Ys], Compare, Merged) :-
 merge_step(<, X, Xs, Y, Ys, Compare, [X|Merged]) :- merge(Xs, [Y|Ys], Compare, Merged).
 merge_step(=, X, Xs, _, Ys, Compare, [X|Merged]) :- merge(Xs, Ys, Compare, Merged).
 merge_step(>, X, Xs, Y, Ys, Compare, [Y|Merged]) :- merge([X|Xs], Ys, Compare, Merged).
-
-locale_sort(Texts, Sorted) :-
-    map_list_to_pairs(collation_key, Texts, Keyed),
-    keysort(Keyed, Pairs),
-    pairs_values(Pairs, Sorted).

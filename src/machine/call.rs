@@ -7,6 +7,8 @@ use super::solve::Continuation;
 use super::{Machine, Step, Stop};
 use crate::program::{Cell, Clause, Definition, Key, MetaArgument, Predicate, is_control};
 
+const MAX_PROCEDURE_ARITY: usize = 1024;
+
 impl<'r> Machine<'r> {
     /// Starts a predicate on the arguments. `key` is the name by which it was called.
     #[inline(always)]
@@ -125,7 +127,16 @@ impl<'r> Machine<'r> {
             let prefix = self.argument(term, 0);
             return Err(self.type_error("atom", prefix));
         }
-        Ok((Key::new(module, functor.name(), functor.arity()), term))
+        Ok((self.procedure(module, functor.name(), functor.arity())?, term))
+    }
+
+    /// The key of a predicate, unless its arity is more than SWI-Prolog allows.
+    pub fn procedure(&mut self, module: Atom, name: Atom, arity: usize) -> Step<Key> {
+        if arity > MAX_PROCEDURE_ARITY {
+            let limit = Cell::atom(atom!("max_procedure_arity"));
+            return Err(self.error("representation_error", &[], limit));
+        }
+        Ok(Key::new(module, name, arity))
     }
 
     /// Replaces the arguments of `call/N` by those of the goal that it calls.
@@ -138,7 +149,7 @@ impl<'r> Machine<'r> {
             self.args.push(argument);
         }
         self.args.rotate_right(key.arity as usize);
-        Ok(Key::new(key.module, key.name, self.args.len()))
+        self.procedure(key.module, key.name, self.args.len())
     }
 
     /// A clause with no arguments whose body is the control construct in the arguments.

@@ -44,3 +44,6 @@ numbered(Keys, Sorted, AsGiven) :-
 push(Entry, Entries, [Entry|Entries]).
 
 wrap(X, w(X)).
+goal(ord_list_to_rbtree(_, _)).
+goal((list_to_rbtree([a-1, b-2, c-3], Tree), Goal)) :-
+    member(Goal, [rb_map(Tree, between(1), _), rb_partial_map(Tree, [c, a], succ, _)]).

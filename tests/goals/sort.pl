@@ -6,7 +6,6 @@ goal(predsort(Compare, L, _)) :-
     member(Compare, [compare, always(=), always(>), always(unknown)]).
 goal(predsort(by_key, [b-1, a-1, b-2, a-2, c-1, a-3, b-3], _)).
 goal(predsort(either, L, _)) :- member(L, [[a, b], [a, b, c]]).
-goal(locale_sort([b, a, 'B', a], _)).
 
 always(Order, Order, _, _).
 

@@ -58,6 +58,7 @@ create_prolog_flag(Flag, Value, Options) :-
 '$default_flag'(bounded, false, fixed).
 '$default_flag'(char_conversion, false, setting).
 '$default_flag'(character_escapes, true, setting).
+'$default_flag'(character_escapes_unicode, true, setting).
 '$default_flag'(debug, false, setting).
 '$default_flag'(dialect, swi, fixed).
 '$default_flag'(emulated_dialect, swi, setting).

@@ -5,7 +5,6 @@
 
 :- meta_predicate
     $(0),
-    @(0, +),
     apply(:, +),
     call_cleanup(0, 0),
     call_residue_vars(0, -),
@@ -50,8 +49,6 @@ $(Goal) :-
     '$choices'(After),
     ( Before == After -> true ; '$unsupported'(Refusal) ).
 
-@(Goal, _) :- call(Goal).
-
 apply(Qualified, Extra) :-
     '$must_be'(list, Extra),
     strip_module(Qualified, Module, Closure),
@@ -67,6 +64,8 @@ call_residue_vars(Goal, Variables) :-
     '$attributed_since'(Before, Variables).
 
 catch_with_backtrace(Goal, Catcher, Recovery) :- catch(Goal, Catcher, Recovery).
+
+thread_self(main).
 
 % These do nothing that a test can see: messages and timings go to the standard error stream.
 time(Goal) :- call(Goal).

@@ -8,9 +8,7 @@
 
 bagof(Template, Quantified, Bag) :-
     '$unquantified'(Quantified, user, Goal, Template, Bound),
-    term_variables(Bound, BoundVariables),
-    term_variables(BoundVariables-Goal, Variables),
-    '$append'(BoundVariables, Free, Variables),
+    '$other_variables'(Goal, Bound, Free),
     (   Free == []
     ->  findall(Template, Goal, Solutions),
         Solutions \== []

@@ -101,10 +101,14 @@ put_attrs(Variable, Chain) :-
 
 % Renames only the variables of Renamed.
 copy_term(Renamed, Term, NewRenamed, NewTerm) :-
-    term_variables(Renamed, Own),
-    term_variables(Own-Term, Variables),
-    '$append'(Own, Shared, Variables),
+    '$other_variables'(Term, Renamed, Shared),
     copy_term(Shared-Renamed-Term, Shared-NewRenamed-NewTerm).
+
+% The variables of Term that Excluded lacks.
+'$other_variables'(Term, Excluded, Others) :-
+    term_variables(Excluded, Own),
+    term_variables(Own-Term, Variables),
+    '$append'(Own, Others, Variables).
 
 functor(Term, Name, Arity, Type) :-
     (   nonvar(Term)

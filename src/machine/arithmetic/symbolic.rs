@@ -1,13 +1,13 @@
 //! The symbolic rule of each arithmetic function. One that has none pins its arguments.
 
 use clpconc_solver::{Definition, Formula, Linear};
-use clpconc_term::{Int, Term};
+use clpconc_term::{Atom, Int, Term, atom};
 use smallvec::SmallVec;
 
 use super::Number;
 use crate::machine::{Limit, Machine, Step, Stop};
 use crate::number::{ArithmeticError, Function};
-use crate::program::Comparison;
+use crate::program::{Comparison, Key};
 
 /// The highest power that is written out as a product.
 const MAX_EXPONENT: i64 = 4;
@@ -30,9 +30,20 @@ impl Machine<'_> {
         match (function.apply(&values), sum) {
             (Ok(value), Some(sum)) => Ok(Number::symbolic(value, sum)),
             (Ok(value), None) => Ok(Number::plain(value)),
-            (Err(ArithmeticError::Raised(formal)), _) => Err(self.formal_error(&formal)),
+            (Err(ArithmeticError::Raised(formal)), _) => Err(self.raised_by(function, &formal)),
             (Err(ArithmeticError::TooLarge), _) => Err(Stop::Limit(Limit::NumberSize)),
         }
+    }
+
+    /// SWI-Prolog blames a zero divisor on the function, and most other errors on the predicate.
+    fn raised_by(&mut self, function: Function, formal: &Term) -> Stop {
+        if formal.args() != [Term::Atom(atom!("zero_divisor"))] {
+            return self.formal_error(formal);
+        }
+        let culprit = Key::new(atom!("system"), Atom::new(function.name()), function.arity());
+        let context = Term::compound(atom!("context"), [culprit.indicator(), Term::Variable(0)]);
+        let error = self.build_fresh(&Term::compound(atom!("error"), [formal.clone(), context]));
+        error.map_or_else(|stop| stop, Stop::Throw)
     }
 
     /// The result as a sum, for integer arguments of which one at least depends on the inputs.

@@ -62,6 +62,9 @@ impl Machine<'_> {
         {
             return Ok(functor);
         }
+        if !callable.is_shadow() {
+            return Err(self.type_error("callable", callable));
+        }
         let value = self.concrete_value(callable);
         let (name, arity) = (value.name().unwrap_or(Atom::NIL), value.args().len());
         match (variable_of(callable), &value) {
