@@ -7,7 +7,7 @@ use clpconc_term::{Atom, Kinds, Term, atom};
 
 use super::arguments::{natural, parts, unify_term, word};
 use crate::machine::{Builtin, Machine, Step, Stop};
-use crate::program::{Cell, Definition, Key, MetaArgument, Predicate, is_control};
+use crate::program::{Cell, Definition, Key, MetaArgument, Predicate, Standing};
 use crate::syntax::{OpKind, Quotes, Syntax};
 
 pub fn rows() -> Vec<Builtin> {
@@ -48,15 +48,12 @@ fn current_predicate(machine: &mut Machine, [qualified]: [Cell; 1]) -> Step<bool
         natural(machine, arity)?;
     }
     let keys = match (name.as_atom(), arity.as_integer().and_then(|n| u32::try_from(n).ok())) {
-        (Some(name), Some(arity)) => return is_current(machine, Key { module, name, arity }),
+        (Some(name), Some(arity)) => return Ok(is_current(machine, Key { module, name, arity })),
         (name, _) => keys_named(machine, module, name)?,
     };
-    let mut answers = Vec::new();
-    for key in
-        keys.into_iter().filter(|key| arity.as_integer().is_none_or(|n| n == i64::from(key.arity)))
-    {
-        answers.extend(is_current(machine, key)?.then(|| key.indicator()));
-    }
+    let fits = |key: &Key| arity.as_integer().is_none_or(|arity| arity == i64::from(key.arity));
+    let keys = keys.into_iter().filter(|key| fits(key) && is_current(machine, *key));
+    let answers = keys.map(Key::indicator).collect();
     let asked = match indicator.is_variable() {
         true => indicator,
         false => machine.structure(atom!("/"), &[name, arity]),
@@ -85,23 +82,11 @@ fn keys_named(machine: &mut Machine, module: Atom, name: Option<Atom>) -> Step<B
     Ok(wanted.map(|key| key.in_module(module)).collect())
 }
 
-fn is_current(machine: &mut Machine, key: Key) -> Step<bool> {
-    if machine.is_abolished(key) {
-        return Ok(false);
-    }
-    let is_there = machine.program.visible(key).is_some() || machine.is_created(key);
-    Ok(is_there
-        || is_control(key.name.as_str(), key.arity as usize)
-        || refuse_foreign(machine, key)?)
-}
-
-/// Nothing can be said of a predicate that only SWI-Prolog has. Of any other this gives `false`.
-fn refuse_foreign(machine: &Machine, key: Key) -> Step<bool> {
-    let is_foreign = machine.program.is_known_elsewhere.is_some_and(|has| has(key.name, key.arity));
-    match is_foreign && machine.program.resolve(key).is_none() {
-        true => Err(Stop::unsupported(key)),
-        false => Ok(false),
-    }
+/// A built-in counts even if only SWI-Prolog has it, so that a program takes the same branch.
+fn is_current(machine: &Machine, key: Key) -> bool {
+    let is_defined = machine.program.visible(key).is_some() || machine.is_created(key);
+    (is_defined && !machine.is_abolished(key))
+        || matches!(machine.program.standing(key), Some(Standing::Iso | Standing::BuiltIn))
 }
 
 fn predicate_property(machine: &mut Machine, [head, property]: [Cell; 2]) -> Step<bool> {
@@ -117,7 +102,10 @@ fn predicate_property(machine: &mut Machine, [head, property]: [Cell; 2]) -> Ste
     }
     let (key, _) = machine.callable(module, head)?;
     let found = machine.program.resolve(key).filter(|_| !machine.is_abolished(key));
-    if found.is_none() && !is_current(machine, key)? {
+    if found.is_none() && !is_current(machine, key) {
+        if machine.program.standing(key).is_some() {
+            return Err(Stop::unsupported(key));
+        }
         return Ok(machine.pinned(property)? == Term::atom("undefined"));
     }
     let is_dynamic =

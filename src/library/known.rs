@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 use clpconc_term::Atom;
 use rustc_hash::FxHashSet;
 
+use crate::program::Standing;
+
 /// A list that `known/list.pl` wrote.
 type List = LazyLock<FxHashSet<&'static str>>;
 
@@ -23,9 +25,11 @@ pub fn is_built_in(name: Atom, arity: u32) -> bool {
     has(&SYSTEM, name, arity)
 }
 
-/// Whether a program can call it without importing it.
-pub fn is_callable(name: Atom, arity: u32) -> bool {
-    is_built_in(name, arity) || has(&AUTOLOADED, name, arity)
+/// How a program can call it without importing it, if it can.
+pub fn standing(name: Atom, arity: u32) -> Option<Standing> {
+    let lists =
+        [(&ISO, Standing::Iso), (&SYSTEM, Standing::BuiltIn), (&AUTOLOADED, Standing::Autoloaded)];
+    lists.into_iter().find(|(list, _)| has(list, name, arity)).map(|(_, standing)| standing)
 }
 
 pub fn is_library(name: &str) -> bool {

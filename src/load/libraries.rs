@@ -97,7 +97,7 @@ impl Libraries {
 impl Loader<'_> {
     pub(super) fn load_system(&mut self) {
         let (program, system) = (&mut self.loaded.program, atom!("system"));
-        program.is_known_elsewhere = Some(known::is_callable);
+        program.standings = Some(known::standing);
         program.module_mut(system).is_library = true;
         for (row, builtin) in builtins::table().iter().enumerate() {
             let predicate =

@@ -92,7 +92,7 @@ impl<'r> Machine<'r> {
         if let Some(candidates) = self.database.created(key) {
             return Ok(candidates);
         }
-        if self.program.is_known_elsewhere.is_some_and(|is_known| is_known(key.name, key.arity)) {
+        if self.program.standing(key).is_some() {
             return Err(Stop::unsupported(key));
         }
         let missing = |module| self.program.module(module)?.missing.first();

@@ -8,8 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::choice::Candidates;
 use super::{Machine, Step, Stop};
 use crate::program::{
-    Cell, Clause, Definition, Key, NotCallable, Place, Predicate, Rule, Uncompiled, Unlinked,
-    is_control,
+    Cell, Clause, Definition, Key, NotCallable, Place, Predicate, Rule, Standing, Uncompiled,
+    Unlinked, is_control,
 };
 
 /// Names a clause for as long as the run lasts.
@@ -60,6 +60,14 @@ impl<'r> Database<'r> {
         Stored { clause, id: ClauseId(self.clauses.len() - 1) }
     }
 
+    /// Makes the predicate exist, and gives the key that it is kept under.
+    fn reopen(&mut self, key: Key, predicate: Option<&'r Predicate>) -> Key {
+        let key = predicate.map_or(key, |found| found.key);
+        self.open(key, predicate);
+        self.abolished.remove(&key);
+        key
+    }
+
     fn open(&mut self, key: Key, predicate: Option<&'r Predicate>) -> &mut Rc<Vec<Stored<'r>>> {
         if !self.predicates.contains_key(&key) {
             let initial = predicate.map_or(&[][..], Predicate::written_clauses);
@@ -74,8 +82,14 @@ impl<'r> Machine<'r> {
     /// The key under which a predicate may be changed. It is created if it does not exist.
     pub fn dynamic_key(&mut self, key: Key) -> Step<Key> {
         let predicate = self.program.visible(key);
-        let is_static = predicate.is_some_and(|found| found.definition != Definition::Dynamic);
-        if is_static || is_control(key.name.as_str(), key.arity as usize) {
+        if predicate.is_some_and(|found| found.definition == Definition::Dynamic)
+            || (predicate.is_none() && self.database.predicates.contains_key(&key))
+        {
+            return Ok(self.database.reopen(key, predicate));
+        }
+        let is_users = predicate.is_some_and(|found| found.key.module != atom!("system"));
+        let is_iso = self.program.standing(key) == Some(Standing::Iso);
+        if is_users || is_iso || is_control(key.name.as_str(), key.arity as usize) {
             let key = predicate.map_or(key, |found| found.key);
             return Err(self.procedure_error(
                 "permission_error",
@@ -83,15 +97,12 @@ impl<'r> Machine<'r> {
                 key,
             ));
         }
-        if predicate.is_none() && self.program.resolve(key).is_some() {
+        if self.program.resolve(key).is_some() {
             return Err(Stop::unsupported(format_args!(
                 "replacing the library's {key} without declaring it dynamic"
             )));
         }
-        let key = predicate.map_or(key, |found| found.key);
-        self.database.open(key, predicate);
-        self.database.abolished.remove(&key);
-        Ok(key)
+        Ok(self.database.reopen(key, None))
     }
 
     /// Makes a predicate from [`Machine::dynamic_key`] unknown, until it is changed again.

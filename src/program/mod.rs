@@ -20,7 +20,7 @@ pub use code::{Call, Clause, Comparison, Expression, Instruction, LargeTerm, Lin
 pub use compile::{NotCallable, Uncompiled, Unlinked};
 pub use module::Module;
 pub use place::{Place, Probe, ProbeId, ProbeKind, Role, SourceId};
-pub use predicate::{Definition, Key, MetaArgument, Predicate};
+pub use predicate::{Definition, Key, MetaArgument, Predicate, Standing};
 pub use rule::{Rule, is_control, unqualified};
 
 use crate::syntax::Source;
@@ -39,8 +39,8 @@ pub struct Program {
     probes: Vec<Probe>,
     /// The global variables with which each run starts.
     pub globals: FxHashMap<Atom, Term>,
-    /// Whether SWI-Prolog has a predicate that this program lacks, built in or autoloaded.
-    pub is_known_elsewhere: Option<fn(Atom, u32) -> bool>,
+    /// How SWI-Prolog has a predicate of this name and arity, whether or not this program has it.
+    pub standings: Option<fn(Atom, u32) -> Option<Standing>>,
 }
 
 impl Program {
@@ -54,6 +54,10 @@ impl Program {
     /// The file that a place is in, unless the place is [`Place::NOWHERE`].
     pub fn source(&self, place: Place) -> Option<&Source> {
         self.sources.get(usize::from(place.source.index)).map(Arc::as_ref)
+    }
+
+    pub fn standing(&self, key: Key) -> Option<Standing> {
+        self.standings?(key.name, key.arity)
     }
 
     /// The predicate that is defined under exactly this key.

@@ -78,6 +78,15 @@ pub enum Definition {
     MetaCall,
 }
 
+/// How SWI-Prolog provides a predicate.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Standing {
+    /// A built-in that no module may redefine.
+    Iso,
+    BuiltIn,
+    Autoloaded,
+}
+
 /// What a `meta_predicate` directive says of one argument.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum MetaArgument {

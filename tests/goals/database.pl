@@ -32,7 +32,7 @@ goal(Goal) :-
     member(Goal, [abolish(Indicator), dynamic(Indicator)]).
 goal(Goal) :-
     member(Goal,
-           [ assert((a, b)), assert((d(_) :- 1)), assert((d(_) :- a, 1)), assert(d(1), a), erase(a),
+           [ assert((a, b)), assert(open(_, _, _)), assert((d(_) :- 1)), assert((d(_) :- a, 1)), assert(d(1), a), erase(a),
              clause(unknown, _), retract(unknown), empty, (retractall(new1(_)), new1(_)),
              (assert(new2(1)), new2(_)), (assert(m:new3), m:new3, new3), dynamic(_),
              (dynamic((new4/1, [new5//0])), \+ new4(_), \+ new5(_, _)),
@@ -43,7 +43,7 @@ goal(Goal) :-
 goal(current_predicate(Indicator)) :-
     member(Indicator,
            [ fixed/1, fixed/2, fixed/_, empty/0, user:fixed/1, m:fixed/1, unknown/_, atom/1, (',')/2,
-             foo, 1/1, a/b, a/(-1)
+             open/4, thread_create/3, transpose_ugraph/2, foo, 1/1, a/b, a/(-1)
            ]).
 goal(current_predicate(Name, Head)) :-
     member(Name-Head, [fixed-_, _-fixed(_), fixed-foo, atom-_, unknown-_]).

@@ -144,7 +144,8 @@ impl Printer<'_, '_> {
                 "priority" => style.priority = priority(machine, value)?,
                 "variable_names" => names = variable_names(machine, value)?,
                 "max_depth" if value == Cell::count(0) => {}
-                "max_depth" | "portray_goal" | "dotlists" | "no_lists" | "brace_terms" => {
+                "max_depth" | "portray_goal" | "dotlists" | "no_lists" | "brace_terms"
+                | "partial" | "quote_non_ascii" => {
                     return Err(Stop::unsupported(format_args!("the write option {name}")));
                 }
                 _ => {}
