@@ -5,7 +5,7 @@ use clpconc_term::{Atom, Term, atom};
 use super::output::{options, user_syntax};
 use super::text::argument::{ANY_TEXT, TEXT_OR_LIST, read};
 use super::text::code::pinned_text;
-use crate::machine::{Builtin, Machine, Step};
+use crate::machine::{Builtin, Machine, Step, Stop};
 use crate::program::Cell;
 use crate::syntax::{Quotes, Reader, Syntax, read_term};
 
@@ -40,6 +40,10 @@ fn read_with_options(machine: &mut Machine, text: &str, term: Cell, list: Cell) 
                         machine.structure(atom!("="), &[Cell::atom(name), variable])
                     })
                     .collect()
+            }
+            "singletons" | "comments" | "subterm_positions" | "term_position" => {
+                let option = format_args!("the read option {name}");
+                return Err(Stop::unsupported(option));
             }
             _ => continue,
         };

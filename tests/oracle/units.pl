@@ -1,5 +1,5 @@
 % Turns each plunit unit of a file into a program whose clauses of unit_test/1 are its tests.
-% Tests that are blocked, need the occurs check or have a false condition are left out.
+% Tests that are blocked or have a false condition are left out.
 
 :- module(units, []).
 
@@ -25,7 +25,7 @@ unit(Module, Parent, Options) :-
     ).
 
 is_runnable(Module, Options) :-
-    \+ ( member(Option, Options), memberchk(Option, [blocked(_), fixme(_), sto(finite_trees)]) ),
+    \+ ( member(Option, Options), memberchk(Option, [blocked(_), fixme(_)]) ),
     forall(member(condition(Goal), Options), catch(Module:Goal, _, fail)).
 
 own_predicate(Module, Head) :-
