@@ -1,6 +1,7 @@
 //! A concolic tester for Prolog and constraint logic programs.
 
 pub mod builtins;
+pub mod check;
 pub mod cli;
 pub mod explore;
 pub mod library;

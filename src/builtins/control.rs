@@ -40,6 +40,10 @@ pub fn rows() -> Vec<Builtin> {
         Builtin::symbolic("$choices", |machine, [count]| {
             machine.unify(count, Cell::count(machine.choice_count()))
         }),
+        Builtin::symbolic("$deterministic", |machine, []| match machine.has_real_choice()? {
+            true => Err(Stop::Throw(Cell::atom(atom!("$choicepoint")))),
+            false => Ok(true),
+        }),
         Builtin::symbolic("$enter_catch", |machine, [outer]| {
             let handler = machine.enter_catch();
             machine.unify(outer, Cell::count(handler))

@@ -23,6 +23,12 @@ pub enum Command {
   clpconc run sort.pl 'isort(+list(integer),-)' --depth 4 --keep paths
   clpconc run tree.pl 'insert(+Tree,+Key:integer,-New)' --assume 'avl(Tree)'")]
     Run(RunArguments),
+    /// Find faults, and prove properties up to a bound.
+    #[command(after_help = "Examples:
+  clpconc check grade.pl
+  clpconc check sort.pl --always 'sorts(+list(integer))' --depth 4
+  clpconc check tree.pl --always 'keeps_avl(+Tree,+Key:integer)' --assume 'avl(Tree)' --depth 3")]
+    Check(super::check::CheckArguments),
 }
 
 #[derive(Args)]
@@ -64,6 +70,12 @@ pub struct SearchArguments {
     /// Steps that one goal may take [default: 5000000]
     #[arg(long, value_name = "N")]
     pub steps: Option<u64>,
+    /// The order in which paths are tried [default: guided, and then dfs if every path is wanted]
+    #[arg(long = "search", value_enum)]
+    pub strategy: Option<Strategy>,
+    /// The seed of `--search random`.
+    #[arg(long, value_name = "N", default_value = "0")]
+    pub seed: u64,
     /// Multiply the default budget of work.
     #[arg(long, value_name = "FACTOR", default_value = "1", value_parser = positive)]
     pub effort: f64,
@@ -104,6 +116,17 @@ pub enum Keep {
     Cover,
     /// One test for each path.
     Paths,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Strategy {
+    /// First the decisions that lead to what no run has shown.
+    Guided,
+    /// The last decision of the latest path first.
+    Dfs,
+    /// The earliest decisions first.
+    Bfs,
+    Random,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

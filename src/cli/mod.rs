@@ -1,6 +1,7 @@
 //! The command line: arguments, files, progress and the exit status.
 
 mod arguments;
+mod check;
 mod output;
 mod progress;
 mod run;
@@ -17,6 +18,7 @@ use arguments::{Cli, Command};
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 enum Status {
     Done = 0,
+    Found = 1,
     BadInput = 2,
     InternalError = 70,
     Interrupted = 130,
@@ -36,6 +38,7 @@ pub fn main() -> ExitCode {
     let command = Cli::parse().command;
     let outcome = std::panic::catch_unwind(move || match command {
         Command::Run(arguments) => run::run(&arguments),
+        Command::Check(arguments) => check::check(&arguments),
     });
     let status = match outcome {
         Ok(Ok(status)) => status,

@@ -1,15 +1,17 @@
 //! What the commands share: threads, the clock, Ctrl-C, and loading the program.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use clpconc_term::Atom;
 
-use super::arguments::SessionArguments;
+use super::arguments::{OutputArguments, SearchArguments, SessionArguments, Strategy};
 use super::{Refusal, Status, output};
+use crate::explore::Search;
 use crate::load::{self, Disk, Loaded, Request};
-use crate::report::Cancellation;
+use crate::report::{Cancellation, Report};
+use crate::suite::{Keep, Plan};
 use crate::syntax::{Sentence, Syntax, read_term};
 
 /// The part of `--time` that is left for choosing and writing the tests.
@@ -68,6 +70,50 @@ impl<'a> Session<'a> {
         })?;
         loaded.warnings.iter().for_each(|warning| output::tell(format_args!("{warning}\n")));
         Ok(loaded)
+    }
+
+    /// The search that the options ask for.
+    pub fn plan(&self, loaded: &Loaded, search: &SearchArguments) -> Result<Plan, Refusal> {
+        let from = read_goals(loaded, "--from", &search.from)?;
+        Ok(Plan {
+            keep: Keep::Cover,
+            depth: search.depth,
+            answers: search.answers,
+            steps: search.steps,
+            decisions: search.decisions,
+            assumptions: read_goals(loaded, "--assume", &search.assume)?,
+            from: from.into_iter().map(|goal| goal.term).collect(),
+            search: search.strategy.map(|strategy| match strategy {
+                Strategy::Guided => Search::Guided,
+                Strategy::Dfs => Search::DepthFirst,
+                Strategy::Bfs => Search::BreadthFirst,
+                Strategy::Random => Search::Random(search.seed),
+            }),
+            effort: search.effort,
+            has_deadline: self.arguments.time.is_some(),
+            cancel: self.cancel.clone(),
+        })
+    }
+
+    /// A result about a file, ready to be written to the output.
+    pub fn report<'r, T>(
+        &self,
+        loaded: &'r Loaded,
+        result: &'r T,
+        file: &Path,
+        output: &OutputArguments,
+    ) -> Report<'r, T> {
+        let SessionArguments { load, search_paths, .. } = self.arguments;
+        let files = load.iter().map(AsRef::as_ref).chain([file]);
+        let search_path =
+            |(alias, folder): &(String, PathBuf)| (alias.clone(), output.relative(folder));
+        Report {
+            loaded,
+            suite: result,
+            files: files.map(|file| output.relative(file)).collect(),
+            search_paths: search_paths.iter().map(search_path).collect(),
+            cancellation: self.cancellation(),
+        }
     }
 
     pub fn cancellation(&self) -> Option<Cancellation> {

@@ -11,6 +11,7 @@ mod options;
 mod run;
 mod subject;
 mod summary;
+mod unguided;
 
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
@@ -170,7 +171,8 @@ impl<'a> Explorer<'a> {
 
     /// Gives the simplest postponed input all its steps, if that could cover more.
     fn run_postponed(&mut self) -> Option<Option<Case>> {
-        if self.coverage.is_complete() || self.postponed_work > self.options.budget {
+        let is_covered = self.options.ambition == Ambition::Coverage && self.coverage.is_complete();
+        if is_covered || self.postponed_work > self.options.budget {
             return None;
         }
         let (_, values, _) = self.postponed.pop_first()?;

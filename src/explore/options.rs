@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::frontier::{DepthFirst, Frontier};
 use super::guided::Guided;
+use super::unguided::{BreadthFirst, Random};
 use crate::machine::Limits;
 
 /// The decisions that are recorded of a run, unless the user bounds them.
@@ -33,6 +34,8 @@ pub struct Options {
 pub enum Ambition {
     /// When all code is covered, and there has been a little time for variety.
     Coverage,
+    /// When the budget is spent: a fault may lie on any path.
+    Faults,
     AllPaths,
 }
 
@@ -40,12 +43,15 @@ pub enum Ambition {
 pub enum Search {
     Guided,
     DepthFirst,
+    BreadthFirst,
+    /// With this seed.
+    Random(u64),
 }
 
 impl Options {
     pub fn limits(&self, steps: u64) -> Limits {
         let decisions = self.decisions.unwrap_or(match self.ambition {
-            Ambition::Coverage => DECISIONS_FOR_COVERAGE,
+            Ambition::Coverage | Ambition::Faults => DECISIONS_FOR_COVERAGE,
             Ambition::AllPaths => DECISIONS_FOR_ALL_PATHS,
         });
         Limits { steps, decisions, cancel: self.cancel.clone(), ..Limits::default() }
@@ -57,6 +63,8 @@ impl Search {
         match self {
             Search::Guided => Box::new(Guided::default()),
             Search::DepthFirst => Box::new(DepthFirst::default()),
+            Search::BreadthFirst => Box::new(BreadthFirst::default()),
+            Search::Random(seed) => Box::new(Random::new(seed)),
         }
     }
 }

@@ -89,9 +89,25 @@ impl Runner<'_> {
     /// Runs the concrete goal alone.
     pub fn plain(&self, values: &[Term]) -> Run {
         let arenas = Arenas::default();
-        let (mut machine, mut variables) = (self.machine(&arenas), Vec::new());
+        self.observe_plain(&mut self.machine(&arenas), values)
+    }
+
+    /// Runs the concrete goal alone with its call stack kept, and shows the machine as it ended.
+    pub fn with_stack<T>(
+        &self,
+        values: &[Term],
+        inspect: impl FnOnce(Run, &mut Machine) -> T,
+    ) -> T {
+        let arenas = Arenas::default();
+        let mut machine = self.machine(&arenas);
+        machine.keep_stack();
+        inspect(self.observe_plain(&mut machine, values), &mut machine)
+    }
+
+    fn observe_plain(&self, machine: &mut Machine, values: &[Term]) -> Run {
+        let mut variables = Vec::new();
         let inputs = values.iter().map(|value| machine.build_term(value, &mut variables)).collect();
-        self.observe(&mut machine, inputs)
+        self.observe(machine, inputs)
     }
 
     fn machine<'r>(&'r self, arenas: &'r Arenas) -> Machine<'r> {

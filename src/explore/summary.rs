@@ -66,6 +66,22 @@ impl Summary {
         self.caveats.is_empty()
     }
 
+    /// Whether every path within the bounds was run.
+    pub fn is_complete(&self) -> bool {
+        self.stop == StopReason::Exhausted && self.is_exact()
+    }
+
+    /// Takes on the stop, bounds and caveats of another exploration that a claim also rests on.
+    pub fn absorb(&mut self, other: Summary) {
+        if self.stop == StopReason::Exhausted {
+            self.stop = other.stop;
+        }
+        self.caveats.extend(other.caveats);
+        self.met_depth |= other.met_depth;
+        self.met_decisions |= other.met_decisions;
+        self.assumed_integers |= other.assumed_integers;
+    }
+
     pub fn note(&mut self, place: Place, caveat: Caveat) {
         *self.caveats.entry((place, caveat)).or_default() += 1;
     }

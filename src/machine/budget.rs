@@ -46,7 +46,7 @@ const BYTES_PER_CELL_OF_WORK: usize = 64;
 const SLICE: u64 = 16_384;
 
 pub struct Budget<'r> {
-    limits: &'r Limits,
+    pub limits: &'r Limits,
     /// The work that may be done before the next check.
     slice: i64,
     /// The work handed out so far, the current slice included.

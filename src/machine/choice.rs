@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::database::Stored;
 use super::heap::Mark;
+use super::indexing::Untried;
 use super::solve::Continuation;
 use super::{Machine, Step};
 use crate::program::{Cell, Clause, Tag};
@@ -77,6 +78,9 @@ impl<'r> Machine<'r> {
                     self.saved_args.extend_from_slice(&self.args);
                 }
                 self.unfold(clause, frame, caller, choices);
+                if self.stack.is_some() {
+                    self.note_entry(clause, mark)?;
+                }
                 return Ok(true);
             }
             self.undo(mark);
@@ -132,6 +136,23 @@ impl<'r> Machine<'r> {
 
     pub fn choice_count(&self) -> usize {
         self.choices.len()
+    }
+
+    /// What the choice point at this position has left to try.
+    pub(super) fn untried(&self, position: usize) -> Option<Untried<'r>> {
+        let choice = &self.choices[position];
+        match &choice.alternative {
+            Alternative::Clauses(candidates, next) => {
+                let clauses = (0..).map_while(|from| Some(candidates.find(from, Cell::NONE)?.1));
+                let later = self.choices.get(position + 1);
+                let end = later.map_or(self.saved_args.len(), |later| later.saved_args);
+                let args = self.saved_args[choice.saved_args..end].to_vec();
+                let (clauses, next, mark) = (clauses.collect(), *next, choice.mark);
+                Some(Untried::Clauses { clauses, next, args, mark })
+            }
+            Alternative::Branch => Some(Untried::Branch(choice.continuation.code)),
+            Alternative::Disarmed => None,
+        }
     }
 
     /// What selects clauses for a first argument. A shadow selects only by what the path has

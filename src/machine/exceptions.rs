@@ -26,6 +26,9 @@ impl Machine<'_> {
     /// Prepares to fail into the handler, or lets the exception escape if there is none.
     pub(super) fn unwind(&mut self, ball: Cell) -> Step<()> {
         self.shadows.abandon();
+        if self.stack.is_some() {
+            self.note_throw(ball)?;
+        }
         if self.handler == 0 {
             return Err(Stop::Throw(ball));
         }

@@ -17,10 +17,12 @@ mod database;
 mod errors;
 mod exceptions;
 mod heap;
+mod indexing;
 mod order;
 mod patterns;
 mod shadow;
 mod solve;
+mod stack;
 mod trace;
 mod unify;
 
@@ -36,6 +38,7 @@ pub use copy::{Attributes, Saved};
 pub use database::{ClauseId, End};
 pub use errors::{Step, Stop};
 pub use shadow::{Decision, DecisionKind, PathCondition};
+pub use stack::{Activation, Throw};
 pub use trace::Trace;
 
 use crate::program::{Cell, Clause, Place, Program};
@@ -114,6 +117,7 @@ pub struct Machine<'r> {
     /// The exception on its way to a handler.
     ball: Option<Saved>,
     database: Database<'r>,
+    stack: Option<Box<stack::CallStack<'r>>>,
 
     shadows: Shadows<'r>,
     /// The latest place in the user's code, and the latest in any code.
@@ -150,6 +154,7 @@ impl<'r> Machine<'r> {
             handler: 0,
             ball: None,
             database: Database::default(),
+            stack: None,
             shadows: Shadows::new(limits.decisions),
             place: Place::NOWHERE,
             origin: Place::NOWHERE,

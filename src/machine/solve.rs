@@ -146,7 +146,8 @@ impl<'r> Machine<'r> {
             let argument = self.build(pattern)?;
             self.args.push(argument);
         }
-        let then = if call.last { self.frames[self.next.frame].caller } else { self.next };
+        let is_last = call.last && self.stack.is_none();
+        let then = if is_last { self.frames[self.next.frame].caller } else { self.next };
         self.call(self.program.callee(call), call.key, then)
     }
 
@@ -154,6 +155,11 @@ impl<'r> Machine<'r> {
     #[inline(always)]
     pub(super) fn free_frame(&self, caller: Continuation) -> usize {
         self.choices.last().map_or(0, |choice| choice.frames).max(caller.frame + 1)
+    }
+
+    /// Where a frame returns to, unless it is the root.
+    pub(super) fn caller_of(&self, frame: usize) -> Option<Continuation<'r>> {
+        self.frames.get(frame).filter(|_| frame > 0).map(|frame| frame.caller)
     }
 
     /// Makes room for the slots of a clause whose head is about to be matched.

@@ -161,6 +161,19 @@ impl Comparison {
     }
 }
 
+impl Instruction {
+    /// The goal that it runs, if it is one.
+    pub fn place(&self) -> Option<Place> {
+        match self {
+            Instruction::Call(Call { place, .. })
+            | Instruction::Unify { place, .. }
+            | Instruction::Is { place, .. }
+            | Instruction::Compare { place, .. } => Some(*place),
+            _ => None,
+        }
+    }
+}
+
 impl Clause {
     /// Whether the head can match a call whose first argument has this key.
     #[inline(always)]

@@ -1,5 +1,7 @@
 //! A suite as text, JSON or a plunit file. Nothing here opens a file.
 
+mod check;
+mod finding;
 mod json;
 mod plunit;
 mod terms;
@@ -26,9 +28,10 @@ pub enum Cancellation {
     Interrupted,
 }
 
-pub struct Report<'a> {
+/// A command's result, with what it takes to write it.
+pub struct Report<'a, T = Suite> {
     pub loaded: &'a Loaded,
-    pub suite: &'a Suite,
+    pub suite: &'a T,
     /// The files to load, the tested one last, relative to where the report goes.
     pub files: Vec<PathBuf>,
     /// The aliases of `file_search_path/2`, with directories relative to where the report goes.
@@ -49,7 +52,9 @@ impl Report<'_> {
     pub fn write_summary(&self, out: &mut dyn Write) -> io::Result<()> {
         text::write_summary(self, out)
     }
+}
 
+impl<T> Report<'_, T> {
     fn tested_file(&self) -> &Path {
         self.files.last().expect("there is a tested file")
     }

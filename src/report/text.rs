@@ -156,7 +156,7 @@ fn verdict(report: &Report) -> String {
     format!("Every path explored{}{}.", if bounds.is_empty() { "" } else { " " }, bounds.join(", "))
 }
 
-fn write_remarks(out: &mut dyn Write, remarks: Vec<SavedRemark>) -> io::Result<()> {
+pub(super) fn write_remarks(out: &mut dyn Write, remarks: Vec<SavedRemark>) -> io::Result<()> {
     for remark in remarks.iter().take(MAX_REMARKS) {
         match remark.file.as_ref().zip(remark.line) {
             Some((file, line)) => writeln!(out, "{file}:{line}  {}", remark.message)?,
@@ -173,7 +173,7 @@ fn write_remarks(out: &mut dyn Write, remarks: Vec<SavedRemark>) -> io::Result<(
     Ok(())
 }
 
-fn shortened(mut text: String) -> String {
+pub(super) fn shortened(mut text: String) -> String {
     if let Some((end, _)) = text.char_indices().nth(MAX_CHARACTERS) {
         text.replace_range(end.., "…");
     }

@@ -8,7 +8,7 @@ use crate::machine::Limit;
 use crate::program::{Place, Probe, ProbeKind};
 use crate::suite::{Gap, GapReason, SavedCount, SavedRemark};
 
-impl Report<'_> {
+impl<T> Report<'_, T> {
     pub(super) fn stop_name(&self, stop: StopReason) -> &'static str {
         match stop {
             StopReason::Exhausted => "exhausted",
@@ -30,6 +30,23 @@ impl Report<'_> {
         SavedRemark { kind: kind.to_owned(), file, line: self.line(place), message }
     }
 
+    /// Why an exploration is not exact, once for each line and reason.
+    pub(super) fn reasons<'s>(
+        &self,
+        summaries: impl Iterator<Item = &'s Summary>,
+    ) -> Vec<SavedRemark> {
+        let mut caveats: Vec<_> =
+            summaries.flat_map(|summary| summary.caveats.keys().copied()).collect();
+        caveats.sort_by_key(|&(place, caveat)| (place.source, self.line(place), caveat));
+        caveats.dedup_by_key(|&mut (place, caveat)| (place.source, self.line(place), caveat));
+        caveats
+            .into_iter()
+            .map(|(place, caveat)| self.remark(caveat_kind(caveat), place, caveat_message(caveat)))
+            .collect()
+    }
+}
+
+impl Report<'_> {
     /// The clauses that were covered, and the branches, among which the clauses count too.
     pub(super) fn coverage_counts(&self) -> (SavedCount, SavedCount) {
         let count = |counts: fn(ProbeKind) -> bool| {
@@ -46,37 +63,8 @@ impl Report<'_> {
         (count(|kind| kind == ProbeKind::Clause), count(|_| true))
     }
 
-    /// Why an exploration is not exact, once for each line and reason.
-    pub(super) fn reasons<'s>(
-        &self,
-        summaries: impl Iterator<Item = &'s Summary>,
-    ) -> Vec<SavedRemark> {
-        let mut caveats: Vec<_> =
-            summaries.flat_map(|summary| summary.caveats.keys().copied()).collect();
-        caveats.sort_by_key(|&(place, caveat)| (place.source, self.line(place), caveat));
-        caveats.dedup_by_key(|&mut (place, caveat)| (place.source, self.line(place), caveat));
-        caveats
-            .into_iter()
-            .map(|(place, caveat)| self.remark(caveat_kind(caveat), place, caveat_message(caveat)))
-            .collect()
-    }
-
-    /// What "every path" rests on.
     pub(super) fn bounds(&self, summary: &Summary) -> Vec<String> {
-        let depth = self
-            .suite
-            .depth
-            .filter(|_| summary.met_depth)
-            .map(|depth| format!("for inputs up to depth {depth}"));
-        let decisions = self
-            .suite
-            .decisions
-            .filter(|_| summary.met_decisions)
-            .map(|count| format!("in the first {count} decisions"));
-        let integers = summary.assumed_integers.then(|| {
-            "taking an untyped input in arithmetic to be an integer or unevaluable".to_owned()
-        });
-        [depth, decisions, integers].into_iter().flatten().collect()
+        bounds(summary, self.suite.depth, self.suite.decisions)
     }
 
     pub(super) fn gap(&self, Gap { probe, reason }: &Gap) -> SavedRemark {
@@ -104,6 +92,18 @@ impl Report<'_> {
         };
         self.remark(kind, probe.place, format!("{}: {why}", missed(probe)))
     }
+}
+
+/// What "every path" rests on.
+pub fn bounds(summary: &Summary, depth: Option<u32>, decisions: Option<usize>) -> Vec<String> {
+    let depth =
+        depth.filter(|_| summary.met_depth).map(|depth| format!("for inputs up to depth {depth}"));
+    let decisions = (decisions.filter(|_| summary.met_decisions))
+        .map(|count| format!("in the first {count} decisions"));
+    let integers = (summary.assumed_integers).then(|| {
+        "taking an untyped input in arithmetic to be an integer or unevaluable".to_owned()
+    });
+    [depth, decisions, integers].into_iter().flatten().collect()
 }
 
 fn missed(probe: &Probe) -> String {

@@ -47,6 +47,8 @@ pub struct Plan {
     pub assumptions: Vec<Sentence>,
     /// Goals to start from.
     pub from: Vec<Term>,
+    /// The strategy that the user chose.
+    pub search: Option<Search>,
     /// Multiplies the default budgets.
     pub effort: f64,
     /// Whether something will set `cancel` in time, so that a search for every path needs no budget.
@@ -94,13 +96,7 @@ pub fn generate(
     let program = &loaded.program;
     let subjects: Vec<_> =
         modes.iter().map(|mode| Subject::new(mode, &plan.assumptions, plan.depth)).collect();
-    if let Some(index) = plan
-        .from
-        .iter()
-        .position(|goal| subjects.iter().all(|subject| start(subject, goal).is_none()))
-    {
-        return Err(PlanError::UnfitStart(index));
-    }
+    plan.check_starts(&subjects)?;
     let phases = plan.phases(modes.len());
     let mut gatherers: Vec<_> = (subjects.iter().zip(&modes).enumerate())
         .map(|(entry, (subject, mode))| {
@@ -159,7 +155,7 @@ impl Plan {
         let steps = self.steps.unwrap_or(DEFAULT_STEPS);
         let for_coverage = Options {
             ambition: Ambition::Coverage,
-            search: Search::Guided,
+            search: self.search.unwrap_or(Search::Guided),
             answers: self.answers,
             steps,
             trial_steps: if self.keep == Keep::Cover { TRIAL_STEPS.min(steps) } else { steps },
@@ -169,7 +165,7 @@ impl Plan {
         };
         let for_paths = Options {
             ambition: Ambition::AllPaths,
-            search: Search::DepthFirst,
+            search: self.search.unwrap_or(Search::DepthFirst),
             trial_steps: steps,
             budget: if self.has_deadline { u64::MAX } else { self.scaled(PATHS_BUDGET) },
             ..for_coverage.clone()
@@ -181,8 +177,17 @@ impl Plan {
         }
     }
 
+    /// Refuses a goal to start from that fits none of the subjects.
+    pub fn check_starts(&self, subjects: &[Subject]) -> Result<(), PlanError> {
+        let is_unfit = |goal| subjects.iter().all(|subject| start(subject, goal).is_none());
+        self.from
+            .iter()
+            .position(is_unfit)
+            .map_or(Ok(()), |index| Err(PlanError::UnfitStart(index)))
+    }
+
     /// The user's goals; else the simplest inputs, and the examples in the file.
-    fn starts(&self, loaded: &Loaded, mode: &Mode, subject: &Subject) -> Vec<Vec<Term>> {
+    pub fn starts(&self, loaded: &Loaded, mode: &Mode, subject: &Subject) -> Vec<Vec<Term>> {
         let given: Vec<_> = self.from.iter().filter_map(|goal| start(subject, goal)).collect();
         if !given.is_empty() {
             return given;
@@ -238,7 +243,7 @@ impl Plan {
         suite.mutation = Some(score);
     }
 
-    fn scaled(&self, budget: u64) -> u64 {
+    pub fn scaled(&self, budget: u64) -> u64 {
         (budget as f64 * self.effort) as u64
     }
 }

@@ -1,0 +1,194 @@
+//! The whole of `clpconc check`, from targets to verdicts.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use clpconc_term::Term;
+
+use super::inquiry::{Calls, Evidence, Inquiry, strict};
+use super::search::{Ground, Hunt, phases};
+use super::typing::Typing;
+use super::waiver::is_waived;
+use super::{Expectation, Finding, Target, steadfast};
+use crate::explore::{Subject, Summary, size};
+use crate::load::Loaded;
+use crate::suite::{Plan, PlanError};
+
+/// Targets take turns of this much work, so that running out of time starves none.
+const TURN: u64 = 100_000;
+
+/// The result of `clpconc check`.
+pub struct Audit {
+    pub entries: Vec<Examination>,
+    pub depth: Option<u32>,
+    pub decisions: Option<usize>,
+}
+
+/// What was established of one target.
+pub struct Examination {
+    pub target: Target,
+    pub verdict: Verdict,
+    /// A cause that several targets reach is listed under each, with the goal that shows it there.
+    pub findings: Vec<Finding>,
+    pub waived: Vec<Finding>,
+    /// The smallest goal that ran out of steps and was not proved to loop.
+    pub slow: Option<Term>,
+    /// The smallest fault that was put down to its inputs.
+    pub ill_typed: Option<Finding>,
+    /// A goal had answers left.
+    pub has_more_answers: bool,
+    /// Steadfastness went unchecked, as one call may change what the next does.
+    pub has_state: bool,
+    pub summary: Summary,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Verdict {
+    Fault,
+    /// Every path within the bounds was run, nothing was approximated, and none shows a fault.
+    Proved,
+    NoneFound,
+}
+
+/// What the searches of one target borrow.
+struct Setting {
+    typing: Typing,
+    calls: Calls,
+    open: Ground,
+    bound: Option<Ground>,
+}
+
+/// One target while it is being checked.
+struct Examiner<'a> {
+    inquiry: Inquiry<'a>,
+    open: Hunt<'a>,
+    bound: Option<Hunt<'a>>,
+}
+
+/// Checks the targets. `report` hears how many paths have been run.
+pub fn check(
+    loaded: &Loaded,
+    targets: &[Target],
+    plan: &Plan,
+    report: &dyn Fn(u64),
+) -> Result<Audit, PlanError> {
+    let subjects: Vec<_> =
+        targets.iter().map(|it| Subject::new(&it.mode, &plan.assumptions, plan.depth)).collect();
+    plan.check_starts(&subjects)?;
+    let settings: Vec<_> = (targets.iter().zip(subjects))
+        .map(|(target, subject)| Setting::new(loaded, target, subject, plan))
+        .collect();
+    let mut examiners: Vec<_> = (targets.iter().zip(&settings))
+        .map(|(target, setting)| Examiner::new(loaded, target, setting, plan, targets.len()))
+        .collect();
+    while !examiners.iter().all(Examiner::is_done) {
+        examiners.par_iter_mut().for_each(Examiner::advance);
+        report(examiners.iter().map(|examiner| examiner.open.paths()).sum());
+    }
+    let entries = examiners.into_iter().map(Examiner::conclude).collect::<Result<_, _>>()?;
+    Ok(Audit { entries, depth: plan.depth, decisions: plan.decisions })
+}
+
+impl Audit {
+    /// One finding for each cause: the one with the smallest goal, and the entry that has it.
+    pub fn findings(&self) -> Vec<(&Examination, &Finding)> {
+        let mut smallest = FxHashMap::default();
+        for entry in &self.entries {
+            for finding in &entry.findings {
+                let known = smallest.entry(finding.cause()).or_insert((entry, finding));
+                if size(&finding.goal) < size(&known.1.goal) {
+                    *known = (entry, finding);
+                }
+            }
+        }
+        let mut findings: Vec<_> = smallest.into_values().collect();
+        findings.sort_by_key(|(_, finding)| finding.cause());
+        findings
+    }
+}
+
+impl Setting {
+    fn new(loaded: &Loaded, target: &Target, subject: Subject, plan: &Plan) -> Setting {
+        let typing = Typing::new(&target.mode, &subject);
+        let bound = steadfast::subject(&target.mode, &subject, plan.answers)
+            .filter(|_| target.expectation == Expectation::Behaves);
+        let bare = |subject: &Subject| Subject { precondition: None, ..subject.clone() };
+        let (starts, strict) =
+            (plan.starts(loaded, &target.mode, &subject), strict(target, &subject));
+        let calls =
+            Calls { open: bare(&subject), strict: bare(&strict), bound: bound.as_ref().map(bare) };
+        let bound = bound.map(|bound| {
+            let outputs = &bound.likely_inputs[subject.inputs.len()..];
+            let expected = [&typing.expected[..], outputs].concat();
+            Ground::new(bound, expected, Vec::new())
+        });
+        Setting { open: Ground::new(strict, typing.expected.clone(), starts), typing, calls, bound }
+    }
+}
+
+impl<'a> Examiner<'a> {
+    fn new(
+        loaded: &'a Loaded,
+        target: &'a Target,
+        Setting { typing, calls, open, bound }: &'a Setting,
+        plan: &Plan,
+        entries: usize,
+    ) -> Examiner<'a> {
+        let answers = if target.expectation == Expectation::Behaves { plan.answers } else { 1 };
+        let hunt = |ground, answers| {
+            Hunt::new(&loaded.program, ground, plan, phases(plan, entries, answers))
+        };
+        let [options, _] = phases(plan, entries, answers);
+        let (evidence, symptoms) = Default::default();
+        Examiner {
+            inquiry: Inquiry { loaded, target, typing, calls, options, evidence, symptoms },
+            open: hunt(open, answers),
+            bound: bound.as_ref().map(|ground| hunt(ground, 1)),
+        }
+    }
+
+    fn is_done(&self) -> bool {
+        self.open.is_done() && self.bound.as_ref().is_none_or(Hunt::is_done)
+    }
+
+    fn advance(&mut self) {
+        let inquiry = &mut self.inquiry;
+        let has_fault = |inquiry: &Inquiry| !inquiry.evidence.findings.is_empty();
+        self.open.advance(TURN, has_fault(inquiry), |case| inquiry.judge(case));
+        self.bound.take_if(|_| inquiry.evidence.has_state);
+        if let Some(bound) = &mut self.bound {
+            bound.advance(TURN, has_fault(inquiry), |case| inquiry.judge_bound(case));
+        }
+    }
+
+    fn conclude(self) -> Result<Examination, PlanError> {
+        let Inquiry { loaded, target, calls, evidence, .. } = self.inquiry;
+        let Evidence { findings, slow, ill_typed, has_more_answers, has_state } = evidence;
+        let mut summary = self.open.into_summary();
+        if summary.paths == 0 && summary.is_complete() {
+            return Err(PlanError::NoInputs(target.mode.to_string()));
+        }
+        if let Some(bound) = self.bound {
+            summary.absorb(bound.into_summary());
+        }
+        let (waived, findings): (Vec<_>, Vec<_>) =
+            findings.into_values().partition(|finding| is_waived(loaded, target.mode.key, finding));
+        let is_clean = waived.is_empty() && ill_typed.is_none() && !has_more_answers;
+        let verdict = match findings[..] {
+            [] if is_clean && summary.is_complete() => Verdict::Proved,
+            [] => Verdict::NoneFound,
+            _ => Verdict::Fault,
+        };
+        Ok(Examination {
+            target: target.clone(),
+            has_state: has_state && calls.bound.is_some(),
+            verdict,
+            findings,
+            waived,
+            slow,
+            ill_typed,
+            has_more_answers,
+            summary,
+        })
+    }
+}

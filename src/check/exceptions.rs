@@ -1,0 +1,54 @@
+//! Tells an exception that the program means from one that befalls it.
+
+use clpconc_term::{Atom, Term};
+
+use super::{Finding, Kind};
+use crate::explore::Runner;
+use crate::machine::{Activation, Throw};
+use crate::program::{Place, unqualified};
+
+/// Which exceptions are faults.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Blame {
+    /// Those that the program does not throw on purpose.
+    Accidents,
+    All,
+}
+
+/// The fault, if the goal ends in an exception that is one.
+pub fn uncaught(runner: &Runner, values: &[Term], blame: Blame) -> Option<Finding> {
+    runner.with_stack(values, |run, machine| {
+        let (error, throw) = (run.observation.ending.error()?, machine.take_throw()?);
+        let (kind, detail) = match error.parts() {
+            ("assertion_error", [_, goal]) | ("assertion_failed", [goal]) => {
+                (Kind::Assertion, unqualified(runner.subject.module, goal).1)
+            }
+            _ if blame == Blame::Accidents && is_on_purpose(&throw) => return None,
+            ("existence_error", [what, indicator]) if what.parts().0 == "procedure" => {
+                (Kind::Undefined, indicator)
+            }
+            _ => (Kind::Error, error),
+        };
+        let finding = Finding::new(kind, runner.subject.goal_for(values), run.place);
+        Some(finding.with_detail(detail.clone()).with_stack(&throw.stack))
+    })
+}
+
+/// Whether it was the user who asked for `throw/1`, or for the predicate of `library(error)` that
+/// called it. A library clause that runs such a goal without naming it was handed it.
+fn is_on_purpose(throw: &Throw) -> bool {
+    let in_error = |call: &&Activation| {
+        !call.clause.place.is_users() && call.clause.module.as_str().trim_matches('$') == "error"
+    };
+    let raising: Vec<_> = throw.stack.iter().take_while(in_error).collect();
+    let called = raising.last().and_then(|call| call.key()).map(|key| key.name);
+    let called = called.unwrap_or(Atom::new("throw"));
+    let is_users_wish = |caller: &Activation| {
+        let clause = caller.clause;
+        clause.place.is_users()
+            || clause.place == Place::NOWHERE
+            || caller.key().is_some_and(|key| key.name.as_str() == "catch")
+            || clause.term.subterms().all(|term| term.name() != Some(called))
+    };
+    throw.is_explicit && throw.stack.get(raising.len()).is_none_or(is_users_wish)
+}

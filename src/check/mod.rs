@@ -1,0 +1,22 @@
+//! What is wrong with a program, or that nothing is.
+//!
+//! An entry is checked by exploring one or two subjects (`inquiry`). A run that looks wrong is run
+//! again, plainly and as the user would paste it, and only what that run shows is a [`Finding`].
+
+mod audit;
+mod exceptions;
+mod finding;
+mod inquiry;
+mod loops;
+mod search;
+mod steadfast;
+mod target;
+mod typing;
+mod waiver;
+
+pub use audit::{Audit, Examination, Verdict, check};
+pub use exceptions::Blame;
+pub use finding::{Finding, Frame, Kind};
+pub use inquiry::misbehaviour;
+pub use steadfast::LIBRARIES;
+pub use target::{Expectation, Target, targets};

@@ -1,0 +1,89 @@
+//! Whether a fault is the program's or the goal's. Where the author did not say what an input is,
+//! only what the clauses seem to expect counts as well typed, and complaints about a type do not.
+
+use clpconc_solver::{Input, Sort};
+use clpconc_term::{Kinds, Term};
+
+use super::{Finding, Kind};
+use crate::explore::Subject;
+use crate::modes::{Mode, ModeOrigin};
+
+pub struct Typing {
+    /// The well-typed part of each input's range.
+    pub expected: Vec<Input>,
+    /// For each input, whether the author said what it is, by a type or an assumption.
+    is_stated: Vec<bool>,
+    has_stated_mode: bool,
+}
+
+impl Typing {
+    pub fn new(mode: &Mode, subject: &Subject) -> Typing {
+        let has_stated_mode = mode.origin != ModeOrigin::Inferred;
+        let assumed: Vec<u32> = subject.precondition.iter().flat_map(Term::variables).collect();
+        let is_stated: Vec<_> = (0..)
+            .zip(&subject.inputs)
+            .map(|(number, input)| {
+                assumed.contains(&number) || (has_stated_mode && !is_loose(&input.sort))
+            })
+            .collect();
+        let ranges = subject.inputs.iter().zip(&subject.likely_inputs).zip(&is_stated);
+        let expected = ranges.map(|((all, likely), &stated)| if stated { all } else { likely });
+        Typing { expected: expected.cloned().collect(), is_stated, has_stated_mode }
+    }
+
+    /// Whether the author would own this finding of these inputs.
+    pub fn blames_program(&self, finding: &Finding, values: &[Term]) -> bool {
+        let is_expected = self.expected.iter().zip(values).all(|(it, value)| it.admits(value));
+        let is_stated = self.is_stated.iter().all(|&is_stated| is_stated);
+        let detail = finding.detail.as_ref().unwrap_or(&finding.goal);
+        match finding.kind {
+            Kind::Undefined => !mentions_input(detail, values),
+            Kind::Assertion | Kind::Property if self.has_stated_mode => true,
+            Kind::Assertion => is_expected && (is_stated || self.is_tight()),
+            Kind::Failure => is_stated,
+            Kind::Error => is_expected && self.owns_error(detail, values, is_stated),
+            _ => is_expected,
+        }
+    }
+
+    fn owns_error(&self, error: &Term, values: &[Term], is_stated: bool) -> bool {
+        match error.parts() {
+            ("evaluation_error", _) => true,
+            ("instantiation_error", []) => self.has_stated_mode && (is_stated || self.is_tight()),
+            _ if is_stated => true,
+            ("type_error", [kind, culprit]) if kind.parts().0 == "evaluable" => {
+                self.has_stated_mode && !mentions_input(culprit, values) && self.is_tight()
+                    || self.is_numeric()
+            }
+            _ => self.is_numeric(),
+        }
+    }
+
+    /// Whether the guesses leave no part of an input open.
+    fn is_tight(&self) -> bool {
+        self.expected.iter().all(|input| !is_loose(&input.sort))
+    }
+
+    /// Whether each input is stated or is taken for an integer, which is seldom a wrong guess.
+    fn is_numeric(&self) -> bool {
+        let mut inputs = self.expected.iter().zip(&self.is_stated);
+        inputs.all(|(input, &stated)| stated || input.sort.kinds() == Kinds::INTEGER)
+    }
+}
+
+/// Whether some part of its members may be any compound.
+fn is_loose(sort: &Sort) -> bool {
+    match sort {
+        Sort::Of(kinds) => kinds.contains(Kinds::COMPOUND),
+        Sort::List(element) => is_loose(element),
+        Sort::Compound(_, parts) => parts.iter().any(is_loose),
+        _ => false,
+    }
+}
+
+/// Whether the name in an indicator comes from the inputs.
+fn mentions_input(indicator: &Term, values: &[Term]) -> bool {
+    let mut indicators = indicator.subterms().filter(|term| term.parts().0 == "/");
+    let name = indicators.next().and_then(|indicator| indicator.args().first()?.name());
+    name.is_some() && values.iter().flat_map(Term::subterms).any(|term| term.name() == name)
+}

@@ -1,0 +1,54 @@
+//! Findings as plunit tests, each of which fails until its fault is mended.
+
+use std::io::{self, Write};
+
+use clpconc_term::{Term, atom};
+
+use crate::check::{Audit, Examination, Expectation, Finding, Kind};
+use crate::report::Report;
+use crate::report::finding::message;
+use crate::report::plunit::{comment, quoted, write_loading};
+use crate::report::terms::{ARGUMENT, NamedGoal};
+
+/// A goal that takes more inferences is taken to loop.
+const INFERENCES: u32 = 2_000_000;
+
+pub fn write(report: &Report<Audit>, out: &mut dyn Write) -> io::Result<()> {
+    let operators = report.loaded.program.syntax(atom!("user")).operators;
+    let stem = report.tested_file().file_stem().unwrap_or_default().to_string_lossy();
+    let unit = quoted(&format!("{stem}_findings"));
+    write_loading(report, "Each shows a fault, and fails until that is mended.", out)?;
+    writeln!(out, "\n:- begin_tests({unit}).")?;
+    for (number, (entry, finding)) in (1..).zip(report.suite.findings()) {
+        let mode = &entry.target.mode;
+        let named = NamedGoal::new(&finding.goal, mode, &operators);
+        let qualified = [Term::Atom(mode.key.module), finding.goal.clone()];
+        let goal = named.write(&Term::compound(atom!(":"), qualified), ARGUMENT);
+        let line = report.line(finding.place).unwrap_or(0);
+        let name = quoted(&format!("{number}: {} at line {line}", finding.kind.name()));
+        writeln!(out, "\n% The goal {}.", comment(&message(finding, &named)))?;
+        writeln!(out, "test({name}) :-\n    {}.", body(entry, finding, &goal, &named))?;
+    }
+    writeln!(out, "\n:- end_tests({unit}).")
+}
+
+/// A goal that succeeds, once, if the fault is gone.
+fn body(entry: &Examination, finding: &Finding, goal: &str, named: &NamedGoal) -> String {
+    let exhausted = format!("forall({goal}, true)");
+    let [result, left] = ["Result", "Left"].map(|name| named.unused_name(name));
+    match finding.kind {
+        Kind::Property if entry.target.expectation == Expectation::Never => format!("\\+ {goal}"),
+        Kind::Unsteady => format!("\\+ {goal}"),
+        Kind::Property | Kind::Failure => format!("once({goal})"),
+        Kind::Error | Kind::Undefined | Kind::Assertion => exhausted,
+        Kind::Loop => format!(
+            "call_with_inference_limit({exhausted}, {INFERENCES}, {result}),\n    \
+             {result} \\== inference_limit_exceeded"
+        ),
+        Kind::Unbound => format!("forall({goal}, ground([{}]))", named.names.join(", ")),
+        Kind::ChoicePoint => format!(
+            "once(( call_cleanup({goal}, {result} = done),\n           \
+             ( var({result}) -> {left} = true ; {left} = false ) )),\n    {left} == false"
+        ),
+    }
+}
