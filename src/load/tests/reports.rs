@@ -3,7 +3,7 @@
 use clpconc_term::{Term, atom};
 
 use super::run;
-use crate::library::{FILES, Loading};
+use crate::library::{FILES, Loading, known};
 use crate::load::files::MAX_SOURCE_BYTES;
 use crate::load::{Diagnostic, InMemory, Loaded, Request, load, load_text};
 use crate::machine::{Limit, Stop};
@@ -34,7 +34,9 @@ fn every_library_loads_without_a_warning_and_defines_its_exports() {
     assert_eq!(warnings, []);
     let modules = program.predicates().filter_map(|found| program.module(found.key.module));
     for export in modules.flat_map(|module| &module.exports) {
-        assert!(program.visible(*export).is_some(), "{}:{export}", export.module);
+        // A library may pass on a built-in of SWI-Prolog, which is then unsupported as any other.
+        let is_passed_on = known::is_built_in(export.name, export.arity);
+        assert!(is_passed_on || program.visible(*export).is_some(), "{}:{export}", export.module);
     }
 }
 
