@@ -62,7 +62,7 @@ impl<'a> Session<'a> {
             file: file.to_owned(),
             preload: self.arguments.load.clone(),
             search_paths: search_paths.collect(),
-            mentions,
+            mentions: mentions.into_iter().chain([crate::modes::MENTIONS.to_owned()]).collect(),
             cancel: self.cancel.clone(),
         };
         let loaded = load::load(&request, &Disk).map_err(|errors| {

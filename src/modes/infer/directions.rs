@@ -82,12 +82,12 @@ impl<'c, 'p> Chooser<'c, 'p> {
     /// Whether a grammar rule should also be given its arguments, to make a text of them.
     pub fn generates(&mut self) -> bool {
         let (given, text) = (self.given.clone(), self.template.arguments.len());
-        let is_suggested = self.baseline.asked.iter().any(|&index| index < text)
-            || self.template.arguments.iter().any(|argument| argument.is_either)
-            || self.parsing() == given;
+        let is_declared = self.template.arguments.iter().any(|argument| argument.is_either);
+        let is_suggested =
+            self.baseline.asked.iter().any(|&index| index < text) || self.parsing() == given;
         let trial = self.trial(&given, text);
         let makes_text = trial.harm <= Harm::Search && trial.exit == Binding::Ground;
-        given[..text].contains(&Binding::Ground) && is_suggested && makes_text
+        is_declared || given[..text].contains(&Binding::Ground) && is_suggested && makes_text
     }
 
     /// Whatever a grammar rule can learn from the text is an output.
@@ -161,10 +161,12 @@ impl<'c, 'p> Chooser<'c, 'p> {
     fn reversed(&mut self, index: usize, is_asked: bool) -> Option<Call> {
         let is_either = self.template.arguments[index].is_either;
         let trial = (is_asked || is_either).then(|| self.trial(&self.given.clone(), index))?;
+        let is_declared_output =
+            is_either && index > 0 && index + 1 == self.template.arguments.len();
         let least = if is_either { Binding::Partial } else { Binding::Ground };
         let computes = trial.harm < Harm::Error && trial.exit >= least;
         let is_expected = is_asked && trial.harm == Harm::None;
-        (computes || is_expected).then_some(trial.call)
+        (computes || is_expected || is_declared_output).then_some(trial.call)
     }
 
     fn trial(&mut self, call: &Call, index: usize) -> Trial {

@@ -24,6 +24,7 @@ fn every_form_of_declaration_is_read() {
     ] {
         check(&format!("{declaration}\n{CLAUSE}"), &["p/2"], expected);
     }
+    check("%! p(+A, ?B)\np(A, B) :- A @< B.", &[], "p(+,+) p(+,-)");
     check("%! g(-N:atom)// is det.\ng(a) --> [x].", &["g//1"], "g(-)//");
 }
 
