@@ -73,7 +73,10 @@ pub fn user_syntax(program: &Program) -> &Syntax {
 
 /// The name and value of each `Name(Value)` or `Name = Value` in a list.
 pub fn options(machine: &mut Machine, list: Cell) -> Step<Vec<(&'static str, Cell)>> {
-    let items = machine.list_items(list)?;
+    let (items, end) = machine.list_prefix(list)?;
+    if !machine.has_kind(end, Kinds::NIL) {
+        return Err(machine.type_error("list", end));
+    }
     let option = |option: Cell| {
         if machine.has_kind(option, Kinds::COMPOUND) {
             let name = machine.pin_functor(option)?.name().as_str();
@@ -143,7 +146,7 @@ impl Printer<'_, '_> {
                 "spacing" => style.spacing = machine.atom(value)? == atom!("next_argument"),
                 "priority" => style.priority = priority(machine, value)?,
                 "variable_names" => names = variable_names(machine, value)?,
-                "max_depth" if value == Cell::count(0) => {}
+                "max_depth" if machine.identical(value, Cell::count(0))? => {}
                 "max_depth" | "portray_goal" | "dotlists" | "no_lists" | "brace_terms"
                 | "partial" | "quote_non_ascii" => {
                     return Err(Stop::unsupported(format_args!("the write option {name}")));

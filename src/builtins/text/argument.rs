@@ -94,7 +94,7 @@ impl Flaw {
         match self {
             Flaw::Unbound => machine.instantiation_error(),
             Flaw::Element(expected, element) => machine.type_error(expected, element),
-            Flaw::Kind if expected == "atomic" && machine.deref(term) == Cell::NIL => {
+            Flaw::Kind if expected == "atomic" && machine.has_kind(term, Kinds::NIL) => {
                 machine.type_error("atom", term)
             }
             Flaw::Kind => machine.type_error(expected, term),

@@ -92,9 +92,10 @@ fn named_class(name: &str) -> Option<&'static Class> {
 
 /// `form` is `char` or `code`: how a character in the type's argument is given back.
 fn has_type(machine: &mut Machine, [form, term, name]: [Cell; 3]) -> Step<bool> {
-    let code = code_or_end(machine, term)?;
+    let Some(code) = code_or_end(machine, term)? else {
+        return machine.identical(name, end_of_file());
+    };
     let Type(class, argument) = find_type(machine, name)?;
-    let Some(code) = code else { return Ok(machine.deref(name) == end_of_file()) };
     if let Some(class) = class
         && !class.has(machine, code)?
     {
@@ -104,6 +105,9 @@ fn has_type(machine: &mut Machine, [form, term, name]: [Cell; 3]) -> Step<bool> 
         Argument::None => return Ok(true),
         Argument::Weight(weigh) => {
             let (given, weight) = (machine.argument(name, 0), weigh(machine, code)?);
+            if !machine.has_kind(given, Kinds::INTEGER | Kinds::VARIABLE) {
+                character(machine, given)?;
+            }
             return machine.unify(given, weight);
         }
         Argument::OtherCase(case) => case.convert(machine, &[code])?[0],

@@ -30,7 +30,7 @@ code_type(Code, Type) :- '$character_type'(code, Code, Type).
 '$inverse_type'(paren(Closing), Form, Opening, '$opening'(Closing, Form, Opening)).
 
 '$digit_of_weight'(Weight, Highest, Form, Digit) :-
-    integer(Weight),
+    ( integer(Weight) -> true ; '$has_type'(Form, Weight, ascii), fail ),
     Weight >= 0,
     Weight =< Highest,
     ( Weight < 10 -> Code is 0'0 + Weight ; Code is 0'a + Weight - 10 ),
@@ -56,7 +56,7 @@ code_type(Code, Type) :- '$character_type'(code, Code, Type).
 '$any_type'(Type) :-
     Types = types(alnum, alpha, csym, csymf, prolog_var_start, prolog_atom_start,
                   prolog_identifier_continue, prolog_symbol, decimal, decimal(_), csymf, ascii,
-                  white, cntrl, digit, space, print, graph, upper, lower, upper(_), lower(_), punct,
-                  end_of_file, end_of_line, newline, period, quote, to_lower(_), to_upper(_),
+                  white, cntrl, digit, print, space, graph, upper, lower, punct, end_of_file,
+                  end_of_line, newline, period, quote, upper(_), lower(_), to_lower(_), to_upper(_),
                   paren(_), digit(_), xdigit(_)),
     arg(_, Types, Type).

@@ -1,5 +1,6 @@
 //! Arithmetic. An integer that depends on the inputs carries a linear sum beside its value.
 
+mod chance;
 mod compiled;
 mod evaluate;
 mod symbolic;

@@ -28,6 +28,7 @@ impl Machine<'_> {
         let words = |value: &Term| value.as_integer().map_or(0, |integer| integer.bits() / 64);
         self.spend(values.iter().map(words).sum())?;
         match (function.apply(&values), sum) {
+            (Ok(_), _) if !function.is_repeatable() => Ok(Number::plain(self.draw(function, args))),
             (Ok(value), Some(sum)) => Ok(Number::symbolic(value, sum)),
             (Ok(value), None) => Ok(Number::plain(value)),
             (Err(ArithmeticError::Raised(formal)), _) => Err(self.raised_by(function, &formal)),

@@ -1,0 +1,31 @@
+:- use_module(library(date)).
+
+% No goal here depends on the local time zone.
+
+day(Year, Month, Day) :-
+    member(Year-Month-Day,
+           [ 1970-1-1, 1969-12-31, 2000-2-29, 1900-2-29, 2020-12-31, 2021-1-3, 2024-12-30, 33-7-4,
+             2000-14-35, 2000-0-0, 2000-(-13)-1, a-1-1, 2000-_-1, 2000-1-1.0, 20000000000-1-1
+           ]).
+
+goal(Goal) :-
+    day(Y, M, D),
+    member(Goal,
+           [ date_time_stamp(date(Y, M, D, 1, 62, 3.5, 3600, -, -), _),
+             day_of_the_week(date(Y, M, D), _), day_of_the_year(date(Y, M, D), _),
+             format_time(atom(_), '%F %a %j %U %V %W %G %g %u %w %C %y', date(Y, M, D))
+           ]).
+goal(date_time_stamp(Date, _)) :-
+    member(Date, [ foo, date(2000, 1, 1, 0, 0, a, 0, -, -), date(2000, 1, 1, 0, 0, 0, -, -, -),
+                   date(2000, 1, 1, 0, 0, 0, 0, _, _), date(2000, 1, 1, 0, 0, 0, 0, 1, 2)
+                 ]).
+goal(stamp_date_time(Stamp, _, Zone)) :-
+    member(Stamp, [0, 86400.5, -0.25, 951782400, 4107542399, -30000000000, a, _]),
+    member(Zone, ['UTC', 0, -3600, foo, 1.5, _]).
+goal(format_time(atom(_), Template, date(2021, 1, 3, Hour, 5, 6.789, Offset, -, -))) :-
+    member(Hour-Offset, [0-0, 4-(-3600), 12-19800, 23-0]),
+    member(Template, [ '%A %b %B %h', '%c|%+', '%d %D %e %m', '%f %3f', '%H %I %k %l %M %S %p %P',
+                       '%r %R %T %x %X', '%s %z %:z', '%n%t%%', '%q', '%'
+                     ]).
+goal(findall(Key-Value, date_time_value(Key, Date, Value), _)) :-
+    member(Date, [date(1, 2, 3, 4, 5, 6, 7, z, true), date(1, 2, 3, 4, 5, 6, 7, -, -), date(1, 2, 3)]).
