@@ -187,7 +187,7 @@ struct Progress {
 }
 
 fn printed<'m>(machine: &'m Machine) -> &'m str {
-    machine.effects.output.first().map_or("", String::as_str)
+    &machine.effects.output
 }
 
 fn ending_of(machine: &mut Machine, stop: Stop) -> Ending {

@@ -20,6 +20,9 @@ day_of_the_week(date(Year, Month, Day), Weekday) :-
 
 day_of_the_year(date(Year, Month, Day), Ordinal) :-
     '$day_number'(Year, Month, Day, Days),
-    '$calendar_date'(Days, ActualYear, _, _),
+    '$calendar_date'(Days, ActualYear, ActualMonth, _),
     '$day_number'(ActualYear, 1, 0, Before),
-    Ordinal is Days - Before.
+    (   ActualMonth > 2, ActualYear mod 100 =:= 0, ActualYear mod 400 =\= 0
+    ->  Ordinal is Days - Before + 1    % SWI-Prolog counts a leap day in every fourth year here.
+    ;   Ordinal is Days - Before
+    ).

@@ -68,7 +68,7 @@ pub struct Environment<'r> {
 #[derive(Default)]
 pub struct Effects {
     /// The text printed so far.
-    pub output: Vec<String>,
+    pub output: String,
     /// The character codes written to each open `with_output_to/2`.
     pub captures: Vec<Vec<Cell>>,
     /// How many times the run has asked for the time or a random number.

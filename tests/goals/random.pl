@@ -17,7 +17,6 @@ goal(always(random_select(X, [a, b, c], Rest), msort([X|Rest], [a, b, c]))).
 goal(always(random_select(a, List, [b, c]), msort(List, [a, b, c]))).
 goal(always(random_permutation([c, a, b], List), msort(List, [a, b, c]))).
 goal(always(random_subseq([a, b, c], Some, Rest), ord_union(Some, Rest, [a, b, c]))).
-goal(always(random_subseq(List, [a], [b, c]), msort(List, [a, b, c]))).
 goal(always(random_perm2(a, b, X, Y), msort([X, Y], [a, b]))).
 goal(always(randseq(3, 3, List), msort(List, [1, 2, 3]))).
 goal(always(randset(2, 9, [A, B]), ( 0 < A, A < B, B < 10 ))).

@@ -47,7 +47,7 @@ pub fn run(
     let mut answers = Vec::new();
     let stopped = collect_answers(&mut machine, loaded, goal, &mut answers).err();
     let end = stopped.map_or(End::Done, |stop| end(&mut machine, stop));
-    let output = machine.effects.output.first().cloned().unwrap_or_default();
+    let output = machine.effects.output.clone();
     (Behaviour { answers, end, output }, machine.into_path_condition())
 }
 

@@ -40,8 +40,7 @@ pub fn print(
             for code in codes {
                 let code = machine.integer(code)?;
                 let character = code.value.as_integer().and_then(Int::to_char);
-                machine.effects.output.resize(1, String::new());
-                machine.effects.output[0].extend(character);
+                machine.effects.output.extend(character);
             }
         }
         Destination::StandardError => {}
@@ -104,9 +103,7 @@ impl Printer<'_, '_> {
     pub fn column(&mut self) -> Step<usize> {
         let effects = &self.machine.effects;
         let earlier: Box<dyn Iterator<Item = Cell>> = match self.destination {
-            Destination::StandardOutput => {
-                Box::new(effects.output.iter().flat_map(|text| text.chars().rev()).map(Cell::code))
-            }
+            Destination::StandardOutput => Box::new(effects.output.chars().rev().map(Cell::code)),
             Destination::Capture(depth) => Box::new(effects.captures[depth].iter().rev().copied()),
             _ => Box::new(std::iter::empty()),
         };

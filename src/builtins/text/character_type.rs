@@ -105,8 +105,9 @@ fn has_type(machine: &mut Machine, [form, term, name]: [Cell; 3]) -> Step<bool> 
         Argument::None => return Ok(true),
         Argument::Weight(weigh) => {
             let (given, weight) = (machine.argument(name, 0), weigh(machine, code)?);
-            if !machine.has_kind(given, Kinds::INTEGER | Kinds::VARIABLE) {
-                character(machine, given)?;
+            if !given.is_variable() {
+                // SWI-Prolog checks a weight as if it were a character.
+                code_or_end(machine, given)?;
             }
             return machine.unify(given, weight);
         }

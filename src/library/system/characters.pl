@@ -30,8 +30,8 @@ code_type(Code, Type) :- '$character_type'(code, Code, Type).
 '$inverse_type'(paren(Closing), Form, Opening, '$opening'(Closing, Form, Opening)).
 
 '$digit_of_weight'(Weight, Highest, Form, Digit) :-
-    ( integer(Weight) -> true ; '$has_type'(Form, Weight, ascii), fail ),
-    Weight >= 0,
+    '$has_type'(Form, Weight, ascii),
+    integer(Weight),
     Weight =< Highest,
     ( Weight < 10 -> Code is 0'0 + Weight ; Code is 0'a + Weight - 10 ),
     '$in_form'(Form, Code, Digit).

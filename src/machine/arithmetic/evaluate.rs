@@ -87,7 +87,8 @@ impl Machine<'_> {
         let (head, tail) = (self.argument(list, 0), self.argument(list, 1));
         let code = match self.has_kind(head, Kinds::INTEGER) {
             true => Some(self.integer(head)?)
-                .filter(|code| self.compare(Comparison::AtLeast, code, &0.into())),
+                .filter(|code| self.compare(Comparison::AtLeast, code, &0.into()))
+                .filter(|code| self.compare(Comparison::AtMost, code, &(char::MAX as i64).into())),
             false => self
                 .pinned(head)?
                 .as_atom()
