@@ -15,7 +15,8 @@
 
 format_to_chars(Template, Arguments, Codes) :- format_to_codes(Template, Arguments, Codes).
 
-format_to_chars(Template, Arguments, Codes, Tail) :- format_to_codes(Template, Arguments, Codes, Tail).
+format_to_chars(Template, Arguments, Codes, Tail) :-
+    format_to_codes(Template, Arguments, Codes, Tail).
 
 write_to_chars(Term, Codes) :- write_to_codes(Term, Codes).
 

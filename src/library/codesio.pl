@@ -12,7 +12,8 @@
 
 format_to_codes(Template, Arguments, Codes) :- format(codes(Codes), Template, Arguments).
 
-format_to_codes(Template, Arguments, Codes, Tail) :- format(codes(Codes, Tail), Template, Arguments).
+format_to_codes(Template, Arguments, Codes, Tail) :-
+    format(codes(Codes, Tail), Template, Arguments).
 
 write_to_codes(Term, Codes) :- format(codes(Codes), '~w', [Term]).
 
@@ -20,7 +21,8 @@ write_to_codes(Term, Codes, Tail) :- format(codes(Codes, Tail), '~w', [Term]).
 
 write_term_to_codes(Term, Codes, Options) :- format(codes(Codes), '~W', [Term, Options]).
 
-write_term_to_codes(Term, Codes, Tail, Options) :- format(codes(Codes, Tail), '~W', [Term, Options]).
+write_term_to_codes(Term, Codes, Tail, Options) :-
+    format(codes(Codes, Tail), '~W', [Term, Options]).
 
 with_output_to_codes(Goal, Codes) :- with_output_to(codes(Codes), Goal).
 

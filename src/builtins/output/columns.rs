@@ -45,11 +45,16 @@ impl Columns {
     }
 }
 
-/// Equal parts of the padding. What is left over goes to the fills nearest the middle.
+/// Equal parts of the padding. What is left over goes to the middle fill, then alternately after
+/// and before it in growing steps. As in SWI-Prolog, a step past either end loses its share.
 fn share(padding: usize, fills: usize) -> Vec<usize> {
     let mut widths = vec![padding / fills; fills];
-    let mut order: Vec<usize> = (0..fills).rev().collect();
-    order.sort_by_key(|index| index.abs_diff(fills / 2));
-    order[..padding % fills].iter().for_each(|&index| widths[index] += 1);
+    for step in 0..padding % fills {
+        let index =
+            if step % 2 == 1 { Some(fills / 2 + step) } else { (fills / 2).checked_sub(step) };
+        if let Some(width) = index.and_then(|index| widths.get_mut(index)) {
+            *width += 1;
+        }
+    }
     widths
 }

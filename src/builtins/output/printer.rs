@@ -121,7 +121,8 @@ impl Printer<'_, '_> {
         }
         Ok(match pinned_character(self.machine, code)? {
             Some('\x08') => column.saturating_sub(1),
-            Some('\t') => (column / TAB_WIDTH + 1) * TAB_WIDTH,
+            // SWI-Prolog's format/2 puts a tab one column short of the terminal's stop.
+            Some('\t') => (column + 1) | (TAB_WIDTH - 1),
             Some('\n' | '\r') => 0,
             _ => column + 1,
         })

@@ -9,7 +9,7 @@ use super::argument::{
 use super::class::SPACE;
 use super::numeral;
 use crate::machine::{Builtin, Machine, Step};
-use crate::program::Cell;
+use crate::program::{Cell, Tag};
 
 /// What a list of text is made of.
 #[derive(Clone, Copy, PartialEq)]
@@ -51,7 +51,10 @@ pub fn rows() -> Vec<Builtin> {
 
 fn list_conversion(name: &'static str, whole: Whole, elements: Elements) -> Builtin {
     Builtin::symbolic(name, move |machine, [text, list]| {
-        if text.is_variable() {
+        let is_partial = whole == Whole::String
+            && text.is(Tag::Structure)
+            && matches!(try_read(machine, text, ANY_TEXT)?, Err(Flaw::Unbound));
+        if text.is_variable() || is_partial {
             let codes = read(machine, list, STRING_OR_LIST, "list")?;
             return whole.unify(machine, text, &codes);
         }
@@ -171,8 +174,14 @@ fn number_string(machine: &mut Machine, [number, text]: [Cell; 2]) -> Step<bool>
         let codes = read(machine, number, Kinds::NUMBER, "number")?;
         return unify_text(machine, text, Kinds::STRING, &codes);
     }
-    let codes = read(machine, text, STRING_OR_LIST, "list")?;
-    unify_number(machine, number, &codes)
+    if !machine.has_kind(number, Kinds::NUMBER | Kinds::VARIABLE) {
+        return Err(machine.type_error("number", number));
+    }
+    match try_read(machine, text, STRING_OR_LIST)? {
+        Ok(codes) => unify_number(machine, number, &codes),
+        Err(Flaw::Unbound) if !number.is_variable() => Ok(false),
+        Err(flaw) => Err(flaw.error(machine, "list", text)),
+    }
 }
 
 fn unify_number(machine: &mut Machine, number: Cell, codes: &[Cell]) -> Step<bool> {

@@ -53,7 +53,7 @@ string_bytes(String, Bytes, Encoding) :-
         '$encode'([Leading, Trailing], utf16(Order), Bytes, Tail)
     ).
 
-% How many bytes follow the first, the bits that mark the first, and the first code that is too high.
+% How many bytes follow the first, the bits that mark the first, and the bound on the code.
 '$utf8_form'(0, 0, 0x80).
 '$utf8_form'(1, 0xc0, 0x800).
 '$utf8_form'(2, 0xe0, 0x10000).
