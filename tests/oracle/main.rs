@@ -55,6 +55,19 @@ fn every_goal_file_has_a_test() {
     }
 }
 
+/// SWI-Prolog would try to print all of it.
+#[test]
+fn a_huge_output_ends_at_a_limit() {
+    let request = Request { file: goals_folder().join("format.pl"), ..Request::default() };
+    let loaded = load::load(&request, &Disk).unwrap_or_else(|errors| panic!("{errors:#?}"));
+    let templates = ["~*c", "~*d", "~*f", "~*e", "~t~*|", "~*n"];
+    let formats = templates.map(|template| format!("format('{template}', [1000000000000, 97])"));
+    for goal in formats.iter().map(String::as_str).chain(["tab(10**12)", "tab(10**30)"]) {
+        let term = clpconc::syntax::read_term(goal, &Default::default()).unwrap().term;
+        assert!(behaviour::run(&loaded, &term, &[], STEPS).0.end == End::Limit, "{goal}");
+    }
+}
+
 fn goals_folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/goals")
 }

@@ -9,7 +9,7 @@ use super::argument::{
 use super::class::SPACE;
 use super::numeral;
 use crate::machine::{Builtin, Machine, Step};
-use crate::program::{Cell, Tag};
+use crate::program::{Cell, Comparison, Tag};
 
 /// What a list of text is made of.
 #[derive(Clone, Copy, PartialEq)]
@@ -149,7 +149,12 @@ fn convert_character(machine: &mut Machine, [character, code]: [Cell; 2]) -> Ste
         return Err(machine.type_error("character", character));
     }
     if !code.is_variable() && !is_code(machine, code)? {
-        machine.integer(code)?;
+        let integer = machine.integer(code)?;
+        if machine.compare(Comparison::Less, &integer, &i64::from(i32::MIN).into())
+            || machine.compare(Comparison::Greater, &integer, &i64::from(i32::MAX).into())
+        {
+            return Err(machine.error("representation_error", &[], Cell::atom(Atom::new("int"))));
+        }
         return Err(machine.type_error("character_code", code));
     }
     match found {
