@@ -1,4 +1,4 @@
-//! The variables of terms, their attributes, and copies. Inputs are ground, so little here decides.
+//! The variables of terms, their attributes, and copies.
 
 use clpconc_term::{Atom, Kinds, atom};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -63,6 +63,10 @@ pub fn rows() -> Vec<Builtin> {
             machine.set_attributes(term, Cell::NIL);
             Ok(true)
         }),
+        Builtin::symbolic("$note_constraint", |machine, [constraint]| {
+            machine.note_constraint(constraint);
+            Ok(true)
+        }),
         Builtin::symbolic("$changes", |machine, [count]| {
             machine.unify(count, Cell::count(machine.changes()))
         }),
@@ -96,11 +100,12 @@ fn reachable_variables(
     let (mut variables, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), vec![term]);
     while let Some(cell) = pending.pop() {
         machine.spend(1)?;
+        let term = machine.opened(cell)?;
         if cell.is_variable() && seen.insert(cell) {
             variables.push(cell);
             pending.extend((attributes == Attributes::Keep).then(|| machine.attributes(cell)));
-        } else if cell.is(Tag::Structure) && seen.insert(cell) {
-            pending.extend(machine.arguments(cell).into_iter().rev());
+        } else if term.is(Tag::Structure) && seen.insert(cell) {
+            pending.extend(machine.arguments(term).into_iter().rev());
         }
     }
     Ok(variables)

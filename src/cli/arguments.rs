@@ -76,6 +76,9 @@ pub struct SearchArguments {
     /// The seed of `--search random`.
     #[arg(long, value_name = "N", default_value = "0")]
     pub seed: u64,
+    /// Decide all the heads of each call at once: every feasible set of matching clauses is a path.
+    #[arg(long)]
+    pub choices: bool,
     /// Multiply the default budget of work.
     #[arg(long, value_name = "FACTOR", default_value = "1", value_parser = positive)]
     pub effort: f64,
@@ -91,6 +94,9 @@ pub struct SessionArguments {
     /// Add a file search path. May be repeated.
     #[arg(short = 'p', value_name = "ALIAS=DIR", value_parser = search_path)]
     pub search_paths: Vec<(String, PathBuf)>,
+    /// The constraint domain. With `nat`, untyped inputs are naturals and {C} is a constraint.
+    #[arg(long, value_enum, default_value_t = Domain::Term)]
+    pub domain: Domain,
     /// Stop after this long, and write what was found.
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub time: Option<Duration>,
@@ -116,6 +122,12 @@ pub enum Keep {
     Cover,
     /// One test for each path.
     Paths,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Domain {
+    Term,
+    Nat,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use clpconc_term::Atom;
 
-use super::arguments::{OutputArguments, SearchArguments, SessionArguments, Strategy};
+use super::arguments::{Domain, OutputArguments, SearchArguments, SessionArguments, Strategy};
 use super::{Refusal, Status, output};
 use crate::explore::Search;
 use crate::load::{self, Disk, Loaded, Request};
@@ -63,6 +63,7 @@ impl<'a> Session<'a> {
             preload: self.arguments.load.clone(),
             search_paths: search_paths.collect(),
             mentions: mentions.into_iter().chain([crate::modes::MENTIONS.to_owned()]).collect(),
+            has_naturals: self.arguments.domain == Domain::Nat,
             cancel: self.cancel.clone(),
         };
         let loaded = load::load(&request, &Disk).map_err(|errors| {
@@ -89,6 +90,7 @@ impl<'a> Session<'a> {
                 Strategy::Bfs => Search::BreadthFirst,
                 Strategy::Random => Search::Random(search.seed),
             }),
+            choices: search.choices,
             effort: search.effort,
             has_deadline: self.arguments.time.is_some(),
             cancel: self.cancel.clone(),

@@ -51,7 +51,7 @@ impl Flip {
             (Aim::Boundary, Formula::NonNegative(sum)) => Formula::Zero(sum),
             (_, condition) => !condition,
         };
-        let (variables, hint) = (&self.path.condition.variables, Some(&*self.path.values));
+        let (variables, hint) = (&self.path.condition.variables, self.path.hint(subject));
         solver.solve(Query {
             inputs: &subject.inputs,
             variables,
@@ -65,6 +65,11 @@ impl Flip {
 }
 
 impl Path {
+    /// An open input is solved afresh, so that it is unbound only where the decisions say so.
+    fn hint(&self, subject: &Subject) -> Option<&[Term]> {
+        (!subject.is_open()).then_some(&*self.values)
+    }
+
     /// Other inputs that make the first `length` decisions of this path, picked by the seed.
     pub fn draw(
         &self,
@@ -75,7 +80,7 @@ impl Path {
     ) -> Option<Vec<Term>> {
         let (variables, conditions) =
             (&self.condition.variables, &self.condition.conditions[..length]);
-        let (inputs, hint, seed) = (&subject.inputs, Some(&*self.values), Some(seed));
+        let (inputs, hint, seed) = (&subject.inputs, self.hint(subject), Some(seed));
         model(solver.solve(Query {
             inputs,
             variables,

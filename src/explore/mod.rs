@@ -3,10 +3,12 @@
 //! The inputs for decision i satisfy the decisions before it and its negation, and their run flips
 //! only decisions after i. So each path is visited once.
 
+mod boundaries;
 mod coverage;
 mod flip;
 mod frontier;
 mod guided;
+mod open;
 mod options;
 mod run;
 mod subject;
@@ -19,9 +21,12 @@ use std::sync::atomic::Ordering;
 
 use clpconc_solver::{Solver, Verdict};
 use clpconc_term::Term;
+use rustc_hash::FxHashSet;
 
+pub use boundaries::Boundary;
 pub use coverage::Coverage;
 pub use frontier::Path;
+pub use open::{Behaviour, Confirmed, constrained, is_integer_constraint, split_constraints};
 pub use options::{Ambition, Options, Search};
 pub use run::{Ending, Observation, Run, Runner, SideEffects};
 pub use subject::{Subject, goal_with};
@@ -44,6 +49,8 @@ pub struct Case {
     pub run: Run,
     /// No earlier case made the same decisions.
     pub is_new_path: bool,
+    /// For a goal with open inputs, what tells its path from others.
+    pub behaviour: Option<Behaviour>,
 }
 
 /// An exploration in progress. It yields each case that the precondition accepts.
@@ -57,6 +64,7 @@ pub struct Explorer<'a> {
     /// Inputs that ran out of their trial steps, simplest first, and where they did.
     postponed: BTreeSet<(usize, Arc<[Term]>, Place)>,
     coverage: Coverage,
+    behaviours: FxHashSet<Behaviour>,
     summary: Summary,
     run_work: u64,
     /// The work that postponed inputs have taken. They have a budget of their own.
@@ -93,6 +101,7 @@ impl<'a> Explorer<'a> {
             starts: starts.into(),
             postponed: BTreeSet::new(),
             coverage: Coverage::new(program, &subject.roots),
+            behaviours: FxHashSet::default(),
             summary: Summary::new(),
             run_work: 0,
             postponed_work: 0,
@@ -202,15 +211,24 @@ impl<'a> Explorer<'a> {
             self.summary
                 .note(flip.path.condition.decisions[flip.index].place, Caveat::Mispredicted);
         }
+        let Confirmed { values, run, was_predicted, steps } =
+            self.runner.confirm(values, run, &condition);
+        self.run_work += steps;
+        if let Some(place) = condition.goal.approximated.or((!was_predicted).then_some(run.place)) {
+            self.summary.note(place, Caveat::Constraints);
+        }
+        self.summary.assumed_ground |= condition.assumed_ground;
+        let behaviour = self.runner.subject.is_open().then(|| run.behaviour(&condition));
         let path = Arc::new(Path { values, condition });
         self.note_caveats(&run, &path, first_new);
         let is_new_path = self.frontier.add(&path, first_new);
         if run.observation.ending == Ending::Rejected {
             return None;
         }
-        self.summary.paths += u64::from(is_new_path);
+        self.summary.paths +=
+            u64::from(behaviour.map_or(is_new_path, |it| self.behaviours.insert(it)));
         self.coverage.add(run.tested_probes());
-        Some(Case { path, run, is_new_path })
+        Some(Case { path, run, is_new_path, behaviour })
     }
 
     fn note_caveats(&mut self, run: &Run, path: &Path, first_new: usize) {

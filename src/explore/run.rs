@@ -2,7 +2,8 @@
 
 use clpconc_term::{Atom, Term};
 
-use super::Subject;
+use super::boundaries::ConstrainedAnswers;
+use super::{Boundary, Subject, open};
 use crate::builtins;
 use crate::machine::{Arenas, Environment, Limit, Limits, Machine, PathCondition, Step, Stop};
 use crate::program::{Cell, Place, ProbeId, Program};
@@ -30,6 +31,8 @@ pub struct Observation {
     pub answers: Vec<Term>,
     pub ending: Ending,
     pub output: String,
+    /// What the answers that are still constrained accept and reject. Only a plain run finds it.
+    pub boundaries: Vec<Boundary>,
 }
 
 #[derive(Clone, Debug)]
@@ -83,13 +86,26 @@ impl Runner<'_> {
             .zip(values)
             .map(|(input, value)| machine.input(input, value))
             .collect();
-        (self.observe(&mut machine, Ok(inputs)), machine.into_path_condition())
+        machine.survey_heads(self.subject.choices);
+        let mut run = self.observe(&mut machine, Ok(inputs), &mut Progress::default());
+        let path = machine.into_path_condition();
+        if path.goal.is_impossible {
+            run.observation.ending = Ending::Rejected;
+        }
+        (run, path)
     }
 
     /// Runs the concrete goal alone.
     pub fn plain(&self, values: &[Term]) -> Run {
         let arenas = Arenas::default();
-        self.observe_plain(&mut self.machine(&arenas), values)
+        let (mut machine, mut progress) = (self.machine(&arenas), Progress::default());
+        let mut run = self.observe_plain(&mut machine, values, &mut progress);
+        // A test of the boundaries runs the goal once more, with no guard against its effects.
+        if !run.has_effects() {
+            run.observation.boundaries =
+                progress.constrained.boundaries(&mut machine).unwrap_or_default();
+        }
+        run
     }
 
     /// Runs the concrete goal alone with its call stack kept, and shows the machine as it ended.
@@ -101,13 +117,19 @@ impl Runner<'_> {
         let arenas = Arenas::default();
         let mut machine = self.machine(&arenas);
         machine.keep_stack();
-        inspect(self.observe_plain(&mut machine, values), &mut machine)
+        inspect(self.observe_plain(&mut machine, values, &mut Progress::default()), &mut machine)
     }
 
-    fn observe_plain(&self, machine: &mut Machine, values: &[Term]) -> Run {
+    fn observe_plain(
+        &self,
+        machine: &mut Machine,
+        values: &[Term],
+        progress: &mut Progress,
+    ) -> Run {
+        progress.is_plain = true;
         let mut variables = Vec::new();
         let inputs = values.iter().map(|value| machine.build_term(value, &mut variables)).collect();
-        self.observe(machine, inputs)
+        self.observe(machine, inputs, progress)
     }
 
     fn machine<'r>(&'r self, arenas: &'r Arenas) -> Machine<'r> {
@@ -119,16 +141,21 @@ impl Runner<'_> {
         })
     }
 
-    fn observe(&self, machine: &mut Machine, inputs: Step<Vec<Cell>>) -> Run {
-        let mut progress = Progress::default();
-        let ending = inputs.and_then(|inputs| self.take_answers(machine, inputs, &mut progress));
+    fn observe(
+        &self,
+        machine: &mut Machine,
+        inputs: Step<Vec<Cell>>,
+        progress: &mut Progress,
+    ) -> Run {
+        let ending = inputs.and_then(|inputs| self.take_answers(machine, inputs, progress));
         let ending = ending.unwrap_or_else(|stop| ending_of(machine, stop));
         let mut globals: Vec<Atom> = machine.effects.globals.keys().copied().collect();
         globals.sort();
         let trace = machine.take_trace();
         Run {
             observation: Observation {
-                answers: progress.answers,
+                answers: std::mem::take(&mut progress.answers),
+                boundaries: Vec::new(),
                 ending,
                 output: printed(machine).to_owned(),
             },
@@ -154,6 +181,7 @@ impl Runner<'_> {
         progress: &mut Progress,
     ) -> Step<Ending> {
         let Subject { module, goal, precondition, .. } = self.subject;
+        let constraints = variables.split_off(self.subject.inputs.len()).pop();
         if let Some(precondition) = precondition {
             let precondition = machine.build_term(precondition, &mut variables.clone())?;
             let accepted = machine.holds(*module, precondition)?;
@@ -162,13 +190,18 @@ impl Runner<'_> {
                 return Ok(Ending::Rejected);
             }
         }
-        let goal = machine.build_term(goal, &mut variables)?;
-        let mut has_answer = machine.solve(*module, goal)?;
+        let call = machine.build_term(goal, &mut variables)?;
+        let Some(goal) = open::impose(machine, constraints.unwrap_or(Cell::NIL), call)? else {
+            return Ok(Ending::Rejected);
+        };
+        // Reading an answer would decide the shapes of open inputs that the program left alone.
+        let is_read = progress.is_plain || !self.subject.is_open();
+        if !is_read {
+            machine.constrain_goal(variables[self.subject.inputs.len() - 1]);
+        }
+        let mut has_answer = machine.solve(*module, call)?;
         while has_answer {
-            let (answer, unbound) = machine.to_term_with_variables(goal)?;
-            progress.answers.push(answer);
-            progress.leaves_constraints |=
-                unbound.iter().any(|&variable| machine.attributes(variable) != Cell::NIL);
+            progress.add_answer(machine, if is_read { goal } else { Cell::NIL })?;
             progress.by_last_answer = (machine.probes_reached(), printed(machine).len());
             if progress.answers.len() == self.answers {
                 return Ok(Ending::Enough);
@@ -184,6 +217,21 @@ struct Progress {
     answers: Vec<Term>,
     by_last_answer: (usize, usize),
     leaves_constraints: bool,
+    is_plain: bool,
+    constrained: ConstrainedAnswers,
+}
+
+impl Progress {
+    fn add_answer(&mut self, machine: &mut Machine, goal: Cell) -> Step<()> {
+        let (answer, unbound) = machine.to_term_with_variables(goal)?;
+        let is_constrained = unbound.iter().any(|&it| machine.attributes(it) != Cell::NIL);
+        if is_constrained && self.is_plain {
+            self.constrained.add(machine, self.answers.len(), &unbound)?;
+        }
+        self.leaves_constraints |= is_constrained;
+        self.answers.push(answer);
+        Ok(())
+    }
 }
 
 fn printed<'m>(machine: &'m Machine) -> &'m str {
@@ -215,6 +263,12 @@ impl Ending {
 }
 
 impl Run {
+    fn has_effects(&self) -> bool {
+        let SideEffects { changes_database, globals, .. } = &self.effects;
+        let is_users = |name: &Atom| !name.as_str().starts_with('$');
+        *changes_database || globals.iter().any(is_users) || !self.observation.output.is_empty()
+    }
+
     /// The probes that a test of this run reaches. One that was cut short is tested up to its last answer.
     pub fn tested_probes(&self) -> &[ProbeId] {
         if self.observation.ending.is_cut_short() {

@@ -3,6 +3,7 @@
 use clpconc_solver::{Input, Sort};
 use clpconc_term::{Atom, Term, atom};
 
+use super::open;
 use crate::modes::{Direction, Mode, Parameter};
 use crate::program::Key;
 use crate::syntax::Sentence;
@@ -20,19 +21,23 @@ pub struct Subject {
     pub likely_inputs: Vec<Input>,
     /// The predicates whose code the exploration sets out to cover.
     pub roots: Vec<Key>,
+    /// Whether a call decides all its heads before it unfolds the first.
+    pub choices: bool,
 }
 
 impl Subject {
     /// A call of a predicate in a mode. An assumption refers to the arguments by their names.
     pub fn new(mode: &Mode, assumptions: &[Sentence], depth: Option<u32>) -> Subject {
         let is_input = |direction| direction != Direction::Out;
+        let is_open = mode.parameters.iter().any(|it| it.direction == Direction::Open);
         let inputs_of = |sort: fn(&Parameter) -> &Sort| -> Vec<Input> {
             let parameters =
                 mode.parameters.iter().filter(|parameter| is_input(parameter.direction));
             let own = parameters
                 .map(|parameter| (sort(parameter).clone(), parameter.direction == Direction::Open));
             let text = mode.is_grammar.then(|| (mode.phrase_sort(), false));
-            own.chain(text).map(|(sort, open)| Input { sort, depth, open }).collect()
+            let inputs = own.chain(text).map(|(sort, open)| Input { sort, depth, open });
+            inputs.chain(is_open.then(open::exclusions)).collect()
         };
         let inputs = inputs_of(|parameter| &parameter.sort);
 
@@ -71,7 +76,8 @@ impl Subject {
                 .push(assumption.term.substitute(&mut |number| values[number as usize].clone()));
         }
 
-        let text = mode.is_grammar.then(|| Term::Variable(inputs.len() as u32 - 1));
+        let text =
+            mode.is_grammar.then(|| Term::Variable(inputs.len() as u32 - 1 - u32::from(is_open)));
         Subject {
             module: mode.key.module,
             goal: goal_with(mode, args.into_iter().chain(text).collect()),
@@ -82,19 +88,21 @@ impl Subject {
             inputs,
             likely_inputs: inputs_of(|parameter| &parameter.likely),
             roots: vec![mode.key],
+            choices: false,
         }
     }
 
     /// The goal for these values of the inputs, with its variables numbered from zero.
     pub fn goal_for(&self, values: &[Term]) -> Term {
         let first_output = values.iter().map(Term::variable_count).max().unwrap_or(0);
-        let inputs = values.len() as u32;
-        self.goal.substitute(&mut |number| {
-            values
+        let inputs = self.inputs.len() as u32;
+        let call = self.goal.substitute(&mut |number| {
+            values[..inputs as usize]
                 .get(number as usize)
                 .cloned()
                 .unwrap_or_else(|| Term::Variable(first_output + number - inputs))
-        })
+        });
+        open::constrained(self.constraints_in(values), call).renumbered().0
     }
 
     /// Whether the values are of the inputs' sorts and within their depth.
@@ -105,6 +113,9 @@ impl Subject {
     /// The values of the inputs in a goal, if it is an instance of this one.
     pub fn values_in(&self, goal: &Term) -> Option<Vec<Term>> {
         let mut values = vec![None; self.inputs.len()];
+        if self.is_open() {
+            values[self.inputs.len() - 1] = Some(Term::NIL);
+        }
         let mut pending = vec![(&self.goal, goal)];
         while let Some((pattern, term)) = pending.pop() {
             match pattern {

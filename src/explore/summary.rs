@@ -30,6 +30,8 @@ pub enum Caveat {
     /// A run made more decisions than are recorded.
     LongPath,
     Unrepeatable,
+    /// What the program requires of an unbound input could not be stated exactly.
+    Constraints,
     /// A goal left the path that it was solved for. This is our fault.
     Mispredicted,
 }
@@ -47,6 +49,8 @@ pub struct Summary {
     pub met_decisions: bool,
     /// An untyped input was evaluated, and was taken to be an integer or unevaluable.
     pub assumed_integers: bool,
+    /// A compound in an open input was taken to be ground, its functor being none that the program names.
+    pub assumed_ground: bool,
 }
 
 impl Summary {
@@ -58,6 +62,7 @@ impl Summary {
             met_depth: false,
             met_decisions: false,
             assumed_integers: false,
+            assumed_ground: false,
         }
     }
 

@@ -64,6 +64,7 @@ pub const FILES: &[File] = files![
     Autoloaded "heaps",
     Autoloaded "lists",
     Autoloaded "nb_set",
+    Autoloaded "nomatch",
     Autoloaded "occurs",
     Autoloaded "option",
     Autoloaded "ordsets",
@@ -111,10 +112,17 @@ pub const FILES: &[File] = files![
     OnRequest "clpfd/scheduling",
     OnRequest "clpfd/store",
     OnRequest "clpfd/table",
+    OnRequest "clpn",
     OnRequest "dcg/basics",
     OnRequest "dcg/high_order",
     OnRequest "reif",
 ];
+
+/// The text of a library after its module declaration.
+pub fn clauses_of(name: &str) -> &'static str {
+    let text = file(name).and_then(|file| file.text.split_once("]).\n\n"));
+    text.map_or("", |(_, clauses)| clauses)
+}
 
 pub fn file(name: &str) -> Option<&'static File> {
     FILES.iter().find(|file| file.name == name)

@@ -42,6 +42,12 @@ impl Loader<'_> {
         }
     }
 
+    /// Gives `user` the `{}/1` of CLP(N).
+    pub(super) fn load_naturals(&mut self) -> Done {
+        let from = self.ensure_loaded(&Location::BuiltIn("clpn"), atom!("user"))?;
+        from.map_or(Ok(()), |from| self.import(atom!("user"), from, None, Use::Import))
+    }
+
     pub(super) fn use_files(
         &mut self,
         unit: &Unit,

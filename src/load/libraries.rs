@@ -117,6 +117,9 @@ impl Loader<'_> {
         for file in FILES.iter().filter(|file| file.loading == Loading::System) {
             self.load_built_in(file.name);
         }
+        // Any generated goal may start with these.
+        self.autoload(atom!("dif"));
+        self.autoload(atom!("nomatch"));
     }
 
     fn load_built_in(&mut self, file: &'static str) {

@@ -49,6 +49,8 @@ pub struct Request {
     pub search_paths: Vec<(Atom, PathBuf)>,
     /// Prolog text that will run against the program. The libraries that it calls are loaded too.
     pub mentions: Vec<String>,
+    /// Whether `{}/1` states constraints over the naturals and over terms.
+    pub has_naturals: bool,
     pub cancel: Arc<AtomicBool>,
 }
 
@@ -68,6 +70,7 @@ pub struct Loaded {
     pub skipped_directives: Vec<Term>,
     /// The predicates of the user's files that `-->` defines, with their two lists in the arity.
     pub grammar_rules: FxHashSet<Key>,
+    pub has_naturals: bool,
     pub warnings: Vec<Diagnostic>,
     variable_names: FxHashMap<Place, Vec<Atom>>,
 }
@@ -126,6 +129,7 @@ impl<'l> Loader<'l> {
                 embedded_tests: Vec::new(),
                 skipped_directives: Vec::new(),
                 grammar_rules: FxHashSet::default(),
+                has_naturals: request.has_naturals,
                 warnings: Vec::new(),
                 variable_names: FxHashMap::default(),
             },
@@ -139,6 +143,11 @@ impl<'l> Loader<'l> {
     fn load_request(&mut self) {
         self.load_system();
         self.loaded.program.module_mut(atom!("user"));
+        if self.request.has_naturals
+            && let Err(problem) = self.load_naturals()
+        {
+            self.report(problem, Place::NOWHERE);
+        }
         if let Ok(tested) = self.find_named(&self.request.file) {
             self.tested_path = self.files.canonical(&tested);
         }

@@ -22,7 +22,7 @@ impl<'r> Machine<'r> {
             Some(predicate)
                 if predicate.definition == Definition::Static && predicate.meta.is_empty() =>
             {
-                self.choose(Candidates::Program(&predicate.clauses), 0, then)
+                self.begin_choice(&predicate.clauses, then)
             }
             _ => self.call_other(predicate, key, then),
         }
@@ -52,7 +52,7 @@ impl<'r> Machine<'r> {
                 self.qualify_arguments(&found.meta, key.module);
             }
             match found.definition {
-                Definition::Static => break Candidates::Program(&found.clauses),
+                Definition::Static => return self.begin_choice(&found.clauses, then),
                 Definition::Dynamic => match self.database.candidates(found) {
                     Some(candidates) => break candidates,
                     None => predicate = None,

@@ -96,6 +96,9 @@ impl<'r> Machine<'r> {
             self.handler = choice.handler;
             match choice.alternative {
                 Alternative::Clauses(candidates, next) => {
+                    if next == 0 {
+                        self.end_survey();
+                    }
                     self.args.clear();
                     self.args.extend_from_slice(&self.saved_args[choice.saved_args..]);
                     self.saved_args.truncate(choice.saved_args);
@@ -111,6 +114,16 @@ impl<'r> Machine<'r> {
             }
         }
         Ok(false)
+    }
+
+    /// Makes backtracking try all the clauses of the call again.
+    pub(super) fn push_retry(&mut self, clauses: &'r [Arc<Clause>], caller: Continuation<'r>) {
+        self.push_choice(
+            Alternative::Clauses(Candidates::Program(clauses), 0),
+            caller,
+            self.mark(),
+        );
+        self.saved_args.extend_from_slice(&self.args);
     }
 
     pub(super) fn push_branch(&mut self, continuation: Continuation<'r>) {

@@ -85,7 +85,7 @@ impl Machine<'_> {
     pub fn leaves(&mut self, cell: Cell) -> Step<Vec<Cell>> {
         let (mut leaves, mut pending) = (Vec::new(), vec![cell]);
         while let Some(cell) = pending.pop() {
-            let cell = self.deref(cell);
+            let cell = self.opened(self.deref(cell))?;
             if cell.is(Tag::Structure) {
                 let arity = self.heap[cell.index()].arity();
                 self.spend(arity)?;
@@ -103,14 +103,15 @@ impl Machine<'_> {
         let (mut is_open, mut pending) = (FxHashMap::default(), vec![(term, true)]);
         while let Some((cell, is_entry)) = pending.pop() {
             self.spend(1)?;
+            let compound = self.opened(cell)?;
             match is_open.get(&cell) {
-                _ if !cell.is(Tag::Structure) => {}
+                _ if !compound.is(Tag::Structure) => {}
                 Some(true) if is_entry => return Ok(true),
                 Some(_) => drop(is_open.insert(cell, false)),
                 None => {
                     is_open.insert(cell, true);
                     pending.push((cell, false));
-                    pending.extend(self.arguments(cell).into_iter().map(|part| (part, true)));
+                    pending.extend(self.arguments(compound).into_iter().map(|part| (part, true)));
                 }
             }
         }
@@ -126,7 +127,7 @@ impl Machine<'_> {
                     let args = done.split_off(done.len() - functor.arity());
                     done.push(Term::compound(functor.name(), args));
                 }
-                Task::Convert(cell) => match self.deref(cell) {
+                Task::Convert(cell) => match self.opened(self.deref(cell))? {
                     cell if cell.is(Tag::Structure) => {
                         let functor = self.heap[cell.index()];
                         nodes += 1 + functor.arity();

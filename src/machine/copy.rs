@@ -33,7 +33,7 @@ impl Machine<'_> {
             if is_done[next] {
                 continue;
             }
-            let original = self.deref(original);
+            let original = self.opened(self.deref(original))?;
             if !original.is_variable() && !original.is(Tag::Structure) {
                 cells[next] = original;
                 continue;

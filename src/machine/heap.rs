@@ -119,6 +119,7 @@ impl Machine<'_> {
             self.heap[address] = content;
         }
         self.trail.truncate(mark.trail);
+        self.examined = self.examined.min(mark.trail);
         self.heap.truncate(mark.heap.max(self.heap_floor));
         self.woken.clear();
     }

@@ -16,6 +16,7 @@ mod copy;
 mod database;
 mod errors;
 mod exceptions;
+mod goal;
 mod heap;
 mod indexing;
 mod order;
@@ -23,6 +24,7 @@ mod patterns;
 mod shadow;
 mod solve;
 mod stack;
+mod survey;
 mod trace;
 mod unify;
 
@@ -37,6 +39,7 @@ pub use builtin::{Builtin, Support};
 pub use copy::{Attributes, Saved};
 pub use database::{ClauseId, End};
 pub use errors::{Step, Stop};
+pub use goal::GoalConstraint;
 pub use shadow::{Decision, DecisionKind, PathCondition};
 pub use stack::{Activation, Throw};
 pub use trace::Trace;
@@ -120,6 +123,12 @@ pub struct Machine<'r> {
     stack: Option<Box<stack::CallStack<'r>>>,
 
     shadows: Shadows<'r>,
+    /// The variables in open inputs, by their numbers.
+    goal_variables: Vec<Cell>,
+    watch: Option<Box<goal::Watch>>,
+    /// How much of the trail the watch has seen.
+    examined: usize,
+    survey: survey::Survey,
     /// The latest place in the user's code, and the latest in any code.
     place: Place,
     origin: Place,
@@ -156,6 +165,10 @@ impl<'r> Machine<'r> {
             database: Database::default(),
             stack: None,
             shadows: Shadows::new(limits.decisions),
+            goal_variables: Vec::new(),
+            watch: None,
+            examined: 0,
+            survey: survey::Survey::Never,
             place: Place::NOWHERE,
             origin: Place::NOWHERE,
             trace: Trace::new(program.probes().len()),
@@ -164,7 +177,11 @@ impl<'r> Machine<'r> {
 
     /// Makes the shadow of the next input. All inputs come before any goal.
     pub fn input(&mut self, input: &'r Input, value: &'r Term) -> Cell {
-        self.shadows.add_input(input, value)
+        let shadow = self.shadows.add_input(input, value);
+        if input.open {
+            self.add_goal_variables(value);
+        }
+        self.reach(shadow)
     }
 
     /// The latest place in the user's code that the run was at.
@@ -186,7 +203,8 @@ impl<'r> Machine<'r> {
         self.trace.probes().len()
     }
 
-    pub fn into_path_condition(self) -> PathCondition {
+    pub fn into_path_condition(mut self) -> PathCondition {
+        self.shadows.path.goal.goals = self.watch.map_or_else(Vec::new, |watch| watch.into_goals());
         self.shadows.path
     }
 

@@ -21,7 +21,8 @@ impl Machine<'_> {
         while self.pairs.len() > bottom {
             let (a, b) = self.pairs.pop().expect("is above the bottom");
             let last_tie = if self.pairs.len() == bottom { tie } else { Ordering::Equal };
-            let ordering = self.order_tops(self.deref(a), self.deref(b), last_tie)?;
+            let (a, b) = (self.opened(self.deref(a))?, self.opened(self.deref(b))?);
+            let ordering = self.order_tops(a, b, last_tie)?;
             if ordering.is_ne() {
                 self.pairs.truncate(bottom);
                 return Ok(ordering);

@@ -79,7 +79,10 @@ impl Machine<'_> {
 
     #[inline(never)]
     fn match_shadow(&mut self, functor: Cell, args: &[Pattern], cell: Cell) -> Step<bool> {
-        if !self.shadows.require_functor(cell, functor) {
+        // The positions inside an open input are reached only if it has them.
+        if !self.shadows.require_functor(cell, functor)
+            || (self.shadows.is_open(cell) && !self.conclude(true))
+        {
             return Ok(false);
         }
         for (index, pattern) in args.iter().enumerate() {

@@ -3,6 +3,7 @@
 
 use clpconc_term::{Atom, atom};
 
+use super::survey::Survey;
 use super::{Machine, Step, Stop};
 use crate::program::{Call, Cell, Clause, Instruction, Key, Slot};
 
@@ -65,7 +66,10 @@ impl<'r> Machine<'r> {
         loop {
             let running = match state {
                 Ok(succeeded) => succeeded,
-                Err(Stop::Throw(ball)) => self.unwind(ball).map(|()| false)?,
+                Err(Stop::Throw(ball)) => {
+                    self.end_survey();
+                    self.unwind(ball).map(|()| false)?
+                }
                 Err(stop) => return Err(stop),
             };
             state = self.run(running);
@@ -80,6 +84,10 @@ impl<'r> Machine<'r> {
         loop {
             if !succeeded && !self.backtrack()? {
                 return Ok(false);
+            }
+            if !self.goal_allows()? {
+                succeeded = false;
+                continue;
             }
             if !self.woken.is_empty() {
                 succeeded = self.wake()?;
@@ -130,6 +138,9 @@ impl<'r> Machine<'r> {
             Instruction::Mark(slot) => *self.slot_mut(*slot) = Cell::count(self.choices.len()),
             Instruction::CutTo(slot) => self.cut_to(self.slot(*slot).index()),
             Instruction::SoftCut(slot) => self.disarm(self.slot(*slot).index()),
+            Instruction::Probe(probe) if self.survey == Survey::Running => {
+                return Ok(self.note_match(*probe));
+            }
             Instruction::Probe(probe) => self.trace.reach(*probe),
             Instruction::Fail => return Ok(false),
             Instruction::Proceed => self.resume(self.frames[self.next.frame].caller),

@@ -115,7 +115,12 @@ impl<'l> Completer<'l> {
         let inferred = (is_inferred && direction != Direction::Out).then_some(&guess.safe);
         let written =
             argument.type_name.as_ref().filter(|it| !(is_called && it.parts().0 == "callable"));
-        let (type_name, chosen) = written.and_then(known).or_else(|| known(inferred?)).unzip();
+        let is_natural = self.loaded.has_naturals
+            && direction != Direction::Out
+            && inferred.is_none_or(|guess| matches!(guess.parts(), ("any" | "integer" | "", [])));
+        let natural = is_natural.then(|| Term::atom("nonneg"));
+        let default = natural.as_ref().or(inferred);
+        let (type_name, chosen) = written.and_then(known).or_else(|| known(default?)).unzip();
         let checks = chosen.as_ref().map(Type::checks).unwrap_or_default();
         let sort = chosen.map_or(Sort::ANY, |chosen| chosen.sort);
         let likely = narrowed(&sort, &self.sort_named(&guess.likely, key));

@@ -2,6 +2,7 @@
 
 use clpconc_term::{Term, deep};
 
+use crate::explore::split_constraints;
 use crate::modes::{Direction, Mode};
 use crate::syntax::{Operators, WriteOptions, letter_name, write_term};
 
@@ -20,7 +21,8 @@ pub struct NamedGoal<'a> {
 impl<'a> NamedGoal<'a> {
     /// An output has its parameter's name. Other variables get letters.
     pub fn new(goal: &'a Term, mode: &Mode, operators: &'a Operators) -> NamedGoal<'a> {
-        let call = if mode.is_grammar { &goal.args()[0] } else { goal };
+        let call = split_constraints(goal).1;
+        let call = if mode.is_grammar { &call.args()[0] } else { call };
         let mut names = vec![String::new(); goal.variable_count() as usize];
         for (parameter, argument) in mode.parameters.iter().zip(call.args()) {
             if let (Direction::Out, Some(name), Term::Variable(number)) =
@@ -83,7 +85,8 @@ impl<'a> NamedGoal<'a> {
             .expect("numbers never run out")
     }
 
-    fn write_with(
+    /// A term whose variables are named by the caller.
+    pub fn write_with(
         &self,
         term: &Term,
         priority: u16,

@@ -26,7 +26,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             module.map_or_else(Operators::default, |module| module.syntax.operators.clone());
         let row = |test: &Test| {
             let named = NamedGoal::new(&test.goal, &entry.mode, &operators);
-            (shortened(named.write(&test.goal, ARGUMENT)), results(&named, test))
+            (shortened(named.write(&test.goal, ARGUMENT + 1)), results(&named, test))
         };
         let rows: Vec<_> = entry.tests.iter().map(row).collect();
         let width = rows

@@ -103,7 +103,10 @@ pub fn bounds(summary: &Summary, depth: Option<u32>, decisions: Option<usize>) -
     let integers = (summary.assumed_integers).then(|| {
         "taking an untyped input in arithmetic to be an integer or unevaluable".to_owned()
     });
-    [depth, decisions, integers].into_iter().flatten().collect()
+    let ground = summary.assumed_ground.then(|| {
+        "taking a compound of no functor that the program asks for to be ground".to_owned()
+    });
+    [depth, decisions, integers, ground].into_iter().flatten().collect()
 }
 
 fn missed(probe: &Probe) -> String {
@@ -123,6 +126,7 @@ fn caveat_kind(caveat: Caveat) -> &'static str {
         Caveat::Limit(_) | Caveat::LongPath => "limit",
         Caveat::Pinned | Caveat::Unknown(Unknown::NonLinear) => "pinned",
         Caveat::Unknown(_) => "unknown",
+        Caveat::Constraints => "constraints",
         Caveat::Unrepeatable => "unrepeatable",
         Caveat::Mispredicted => "mispredicted",
     }
@@ -137,6 +141,7 @@ fn caveat_message(caveat: Caveat) -> String {
         Caveat::Unknown(Unknown::Fuel) => "the solver ran out of fuel",
         Caveat::Unknown(_) => "the solver could not decide a condition",
         Caveat::LongPath => "a path was too long to flip all its decisions",
+        Caveat::Constraints => "what is required of an unbound input could only be approximated",
         Caveat::Unrepeatable => "the result depends on time or chance, so it is not asserted",
         Caveat::Mispredicted => "a goal left the path that it was solved for (a fault in clpconc)",
     }

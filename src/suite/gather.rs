@@ -2,11 +2,13 @@
 
 use clpconc_solver::Solver;
 use clpconc_term::Term;
+use rustc_hash::FxHashMap;
 
 use super::pool::{Candidate, Pool};
 use super::{Keep, Purpose, Test};
 use crate::explore::{
-    Case, Coverage, Ending, Explorer, Options, Runner, StopReason, Subject, Summary,
+    Behaviour, Case, Coverage, Ending, Explorer, Options, Runner, StopReason, Subject, Summary,
+    size,
 };
 use crate::program::Program;
 
@@ -27,6 +29,8 @@ pub struct Gatherer<'a> {
     pub coverage: Coverage,
     /// Under [`Keep::Paths`], the tests.
     pub tests: Vec<Test>,
+    /// For open inputs, the position of the test of each path.
+    test_of: FxHashMap<Behaviour, usize>,
     pub pool: Pool,
 }
 
@@ -48,6 +52,7 @@ impl<'a> Gatherer<'a> {
             later: phases,
             summary: None,
             tests: Vec::new(),
+            test_of: FxHashMap::default(),
             pool: Pool::default(),
             entry,
             program,
@@ -107,11 +112,12 @@ impl<'a> Gatherer<'a> {
         }
     }
 
-    fn take(&mut self, Case { path, run, is_new_path }: Case) {
+    fn take(&mut self, Case { path, run, is_new_path, behaviour }: Case) {
         let is_new_coverage = self.coverage.add(run.tested_probes());
         match self.keep {
             Keep::Paths if is_new_path => {
-                self.tests.push(Test::new(self.subject.goal_for(&path.values), run, Purpose::Path))
+                let test = Test::new(self.subject.goal_for(&path.values), run, Purpose::Path);
+                self.keep_simplest(test, behaviour);
             }
             Keep::Paths => {}
             // A run on an old path was aimed at a boundary.
@@ -119,6 +125,16 @@ impl<'a> Gatherer<'a> {
                 self.pool.add(Candidate::new(self.entry, path.values.clone(), run, Some(path)));
             }
             Keep::Cover => {}
+        }
+    }
+
+    fn keep_simplest(&mut self, test: Test, behaviour: Option<Behaviour>) {
+        let next = self.tests.len();
+        let position = behaviour.map_or(next, |it| *self.test_of.entry(it).or_insert(next));
+        match self.tests.get_mut(position) {
+            Some(kept) if size(&test.goal) < size(&kept.goal) => *kept = test,
+            Some(_) => {}
+            None => self.tests.push(test),
         }
     }
 

@@ -45,6 +45,8 @@ pub struct Plan {
     pub steps: Option<u64>,
     pub decisions: Option<usize>,
     pub assumptions: Vec<Sentence>,
+    /// See [`Subject::choices`].
+    pub choices: bool,
     /// Goals to start from.
     pub from: Vec<Term>,
     /// The strategy that the user chose.
@@ -94,8 +96,13 @@ pub fn generate(
     report: &(dyn Fn(Progress) + Sync),
 ) -> Result<Suite, PlanError> {
     let program = &loaded.program;
-    let subjects: Vec<_> =
-        modes.iter().map(|mode| Subject::new(mode, &plan.assumptions, plan.depth)).collect();
+    let subjects: Vec<_> = modes
+        .iter()
+        .map(|mode| Subject {
+            choices: plan.choices,
+            ..Subject::new(mode, &plan.assumptions, plan.depth)
+        })
+        .collect();
     plan.check_starts(&subjects)?;
     let phases = plan.phases(modes.len());
     let mut gatherers: Vec<_> = (subjects.iter().zip(&modes).enumerate())

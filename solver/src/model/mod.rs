@@ -16,7 +16,7 @@ use crate::{Fuel, Sort, Unknown};
 
 /// The kinds that a class gets when it has the choice, in order of preference.
 const PLAIN: [Kinds; 5] =
-    [Kinds::VARIABLE, Kinds::ATOM, Kinds::INTEGER, Kinds::NIL, Kinds::COMPOUND];
+    [Kinds::ATOM, Kinds::INTEGER, Kinds::NIL, Kinds::COMPOUND, Kinds::VARIABLE];
 /// The kinds that it gets only when the plain ones are refuted.
 const EXOTIC: [Kinds; 3] = [Kinds::STRING, Kinds::FLOAT, Kinds::FRACTION];
 
@@ -171,7 +171,6 @@ impl Builder<'_, '_> {
         let class = &self.graph[root];
         let kinds = if class.depth == 0 { class.kinds & !Kinds::COMPOUND } else { class.kinds };
         let first = match &mut self.fresh.random {
-            _ if kinds.contains(Kinds::VARIABLE) && class.hint.is_none() => None,
             Some(random) if kinds == Kinds::NIL | Kinds::COMPOUND => {
                 (random.u8(..4) > 0).then_some(Kinds::COMPOUND)
             }

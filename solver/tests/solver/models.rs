@@ -31,11 +31,12 @@ fn fresh_atoms_skip_the_one_that_is_a_number() {
 }
 
 #[test]
-fn open_positions_are_fresh_variables() {
+fn an_open_position_is_unbound_only_if_it_must_be() {
     let mut problem = Problem::default();
     let [x, _] = [(); 2].map(|()| problem.input(Sort::ANY, None));
     problem.inputs.iter_mut().for_each(|input| input.open = true);
-    assert_eq!(problem.answer(is_cell(x)), "[|](_0,_1) _2");
+    assert_eq!(problem.answer(is_cell(x)), "[|](a,b) c");
+    assert_eq!(problem.answer(Formula::Kind(x, clpconc_term::Kinds::VARIABLE)), "_0 a");
 }
 
 #[test]

@@ -19,7 +19,7 @@ P #<==> Q :- constrain(P #<==> Q).
 sum(Xs, Relation, Total) :- constrain(sum(Xs, Relation, Total)).
 scalar_product(Cs, Xs, Relation, Total) :- constrain(scalar_product(Cs, Xs, Relation, Total)).
 
-constrain(Constraint) :- impose(Constraint).
+constrain(Constraint) :- impose(Constraint), '$note_constraint'(Constraint).
 
 impose(L #= R) :- equal(L, R).
 impose(L #\= R) :- unequal(L, R).

@@ -14,6 +14,11 @@ impl Machine<'_> {
         if !self.kinds(a).intersects(self.kinds(b)) {
             return Ok(false);
         }
+        if (self.shadows.is_open(a) || self.shadows.is_open(b))
+            && let Some(possible) = self.equate_open(a, b)?
+        {
+            return Ok(possible);
+        }
         // Derived values come first, then character lists, then inputs, then plain terms.
         let (a, b) = if a.tag() as u8 >= b.tag() as u8 { (a, b) } else { (b, a) };
         match self.shadows.as_derived(a) {

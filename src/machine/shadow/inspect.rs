@@ -71,7 +71,11 @@ impl Machine<'_> {
             None => self.deref(self.heap[compound.index() + 1 + index]),
             Some(var) => {
                 let part = self.shadows.argument(var, index);
-                if compound.is(Tag::Chars) { self.shadows.as_chars(part, index == 0) } else { part }
+                if compound.is(Tag::Chars) {
+                    self.shadows.as_chars(part, index == 0)
+                } else {
+                    self.reach(part)
+                }
             }
         }
     }

@@ -4,6 +4,7 @@
 mod decide;
 mod equate;
 mod inspect;
+mod open;
 mod path;
 mod pin;
 mod positions;
@@ -36,6 +37,8 @@ pub struct Shadows<'r> {
     pub path: PathCondition,
     /// One for each variable of the path.
     positions: Vec<Position<'r>>,
+    /// The first position of each variable of the open inputs.
+    unbound: Vec<Var>,
     derived: Vec<Derived>,
     derived_bytes: usize,
     /// So that computing a value twice gives one variable.
@@ -53,6 +56,7 @@ impl Shadows<'_> {
         Shadows {
             path: PathCondition::default(),
             positions: Vec::new(),
+            unbound: Vec::new(),
             derived: Vec::new(),
             derived_bytes: 0,
             defined: FxHashMap::default(),

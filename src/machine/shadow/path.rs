@@ -2,6 +2,7 @@
 
 use clpconc_solver::{Formula, Variables};
 
+use crate::machine::GoalConstraint;
 use crate::program::{Place, ProbeId};
 
 #[derive(Clone, Default, Debug)]
@@ -12,6 +13,11 @@ pub struct PathCondition {
     pub decisions: Vec<Decision>,
     /// Where the run first had a decision to make beyond its limit, and went on concretely.
     pub truncated: Option<Place>,
+    pub goal: GoalConstraint,
+    /// A hash of the heads that matched in surveys.
+    pub surveyed: u64,
+    /// A compound in an open input was taken to be ground, since the run had not asked for its functor.
+    pub assumed_ground: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]

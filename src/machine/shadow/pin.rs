@@ -30,7 +30,7 @@ impl Machine<'_> {
 
     /// The term with its shadows pinned and replaced by their values. Its variables are shared.
     pub fn plain(&mut self, term: Cell) -> Step<Cell> {
-        if !self.has_shadows(term)? {
+        if !self.may_have_shadows(term)? {
             return Ok(term);
         }
         self.pin(term)?;
@@ -51,8 +51,9 @@ impl Machine<'_> {
         Ok(self.structure(name, &args))
     }
 
-    fn has_shadows(&mut self, term: Cell) -> Step<bool> {
-        Ok(self.leaves(term)?.iter().any(|leaf| leaf.is_shadow()))
+    fn may_have_shadows(&mut self, term: Cell) -> Step<bool> {
+        Ok(!self.goal_variables.is_empty()
+            || self.leaves(term)?.iter().any(|leaf| leaf.is_shadow()))
     }
 
     /// The name and arity of an atom or compound. Its arguments are not pinned.

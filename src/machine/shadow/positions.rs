@@ -16,6 +16,8 @@ pub struct Position<'r> {
     pub kinds: Kinds,
     /// The constant or functor that the path has fixed, or `Cell::NONE`.
     pub known: Cell,
+    /// It may be, or hold, a variable.
+    pub is_open: bool,
     /// The positions inside it form a linked list.
     first_part: Option<Var>,
     next_part: Option<Var>,
@@ -28,13 +30,14 @@ impl<'r> Position<'r> {
         sort: &Sort::INTEGER,
         kinds: Kinds::INTEGER,
         known: Cell::NONE,
+        is_open: false,
         first_part: None,
         next_part: None,
     };
 
-    fn new(sort: &'r Sort, value: Option<&'r Term>) -> Position<'r> {
-        let mut position = Position { value, sort, kinds: Kinds::NONE, ..Position::COMPUTED };
-        position.restrict_to(sort.kinds());
+    fn new(sort: &'r Sort, value: Option<&'r Term>, is_open: bool) -> Position<'r> {
+        let mut position = Position { value, sort, is_open, ..Position::COMPUTED };
+        position.restrict_to(sort.kinds() | if is_open { Kinds::VARIABLE } else { Kinds::NONE });
         position
     }
 
@@ -55,7 +58,8 @@ impl<'r> Position<'r> {
 impl<'r> Shadows<'r> {
     pub fn add_input(&mut self, input: &'r Input, value: &'r Term) -> Cell {
         let definition = Definition::Input(self.positions.len() as u32);
-        let var = self.add_position(definition, Position::new(&input.sort, Some(value)));
+        let var =
+            self.add_position(definition, Position::new(&input.sort, Some(value), input.open));
         Cell::new(Tag::Input, var.0 as usize)
     }
 
@@ -77,7 +81,9 @@ impl<'r> Shadows<'r> {
     }
 
     pub fn is_typed_list(&self, shadow: Cell) -> bool {
-        variable_of(shadow).is_some_and(|var| matches!(self.position(var).sort, Sort::List(_)))
+        !self.is_open(shadow)
+            && variable_of(shadow)
+                .is_some_and(|var| matches!(self.position(var).sort, Sort::List(_)))
     }
 
     #[inline]
@@ -110,9 +116,11 @@ impl<'r> Shadows<'r> {
             .find(|&part| *self.path.variables.definition(part) == selector);
         let part = existing.unwrap_or_else(|| {
             let (sort, value) = describe(*self.position(whole));
+            let is_open =
+                self.position(whole).is_open && matches!(selector, Definition::Argument(..));
             let part = self.add_position(
                 selector,
-                Position { next_part: first_part, ..Position::new(sort, value) },
+                Position { next_part: first_part, ..Position::new(sort, value, is_open) },
             );
             self.position_mut(whole).first_part = Some(part);
             part

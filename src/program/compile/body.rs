@@ -24,6 +24,17 @@ impl<'t> Goal<'t> {
         let place = self.place.moved_to(self.term.offset(index));
         Goal { term: &self.term.args()[index], place, ..self }
     }
+
+    /// The `{C}` with which a body starts, and the rest if there is any.
+    fn leading_constraint(self) -> Option<(Self, Option<Self>)> {
+        match self.term.parts() {
+            ("{}", [_]) => Some((self, None)),
+            (",", [first, _]) if matches!(first.parts(), ("{}", [_])) => {
+                Some((self.argument(0), Some(self.argument(1))))
+            }
+            _ => None,
+        }
+    }
 }
 
 /// Whether the goal's own outcome, or a way through it, counts as a branch.
@@ -57,8 +68,14 @@ impl Compiler<'_> {
         if rule.single_sided {
             self.code.push(Instruction::Cut);
         }
+        // In a rule H ← c ∧ B, the constraints in braces belong to the head.
+        let mut body = rule.body.map(goal);
+        while let Some((constraint, rest)) = body.and_then(Goal::leading_constraint) {
+            self.goal(constraint)?;
+            body = rest;
+        }
         self.code.extend(entry.map(Instruction::Probe));
-        rule.body.map_or(Ok(()), |body| self.goal(goal(body)))
+        body.map_or(Ok(()), |body| self.goal(body))
     }
 
     /// Compiles a goal, with probes on its outcomes if it is a test.

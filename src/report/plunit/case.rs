@@ -2,7 +2,9 @@
 
 use clpconc_term::{Atom, Term, atom};
 
-use crate::explore::Ending;
+use super::constraints::boundary_checks;
+use super::quoted;
+use crate::explore::{Boundary, Ending, constrained, split_constraints};
 use crate::modes::Mode;
 use crate::program::Program;
 use crate::report::terms::{ARGUMENT, NamedGoal, OPERAND};
@@ -17,14 +19,17 @@ pub fn clause(
     name: &str,
 ) -> String {
     let case = Case { program, mode, test, named: NamedGoal::new(&test.goal, mode, operators) };
+    let title = quoted(name);
     let (check, body) = case.check_and_body();
     let options = match case.global_variables() {
         Some(setup) => format!("[setup(({setup})), {check}]"),
         None => check,
     };
-    let head = format!("test({name}, {options}) :-");
-    let head = if head.len() > 100 { format!("test({name},\n     {options}) :-") } else { head };
-    format!("{head}\n    {}.", body.join(",\n    "))
+    let head = format!("test({title}, {options}) :-");
+    let head = if head.len() > 100 { format!("test({title},\n     {options}) :-") } else { head };
+    let clauses = [(head, body)].into_iter().chain(case.boundary_tests(name));
+    let clauses = clauses.map(|(head, body)| format!("{head}\n    {}.", body.join(",\n    ")));
+    clauses.collect::<Vec<_>>().join("\n\n")
 }
 
 struct Case<'a> {
@@ -66,6 +71,21 @@ impl Case<'_> {
             return ("fail".to_owned(), vec![self.isolated(unnamed_goal)]);
         }
         self.check_answers()
+    }
+
+    /// The head and body of a test for each answer that is still constrained.
+    fn boundary_tests(&self, name: &str) -> Vec<(String, Vec<String>)> {
+        let observation = &self.test.observation;
+        let test = |boundaries: &[Boundary]| {
+            let position = boundaries[0].answer;
+            let answer = &observation.answers[position];
+            let body = boundary_checks(&self.named, &self.qualified_goal(), answer, boundaries)?;
+            let name = quoted(&format!("{name}: the bounds of answer {}", position + 1));
+            Some((format!("test({name}) :-"), body))
+        };
+        let is_repeatable = self.test.is_runnable() && !self.test.effects.uses_tables;
+        let by_answer = observation.boundaries.chunk_by(|a, b| a.answer == b.answer);
+        by_answer.filter(|_| is_repeatable).filter_map(test).collect()
     }
 
     fn check_answers(&self) -> (String, Vec<String>) {
@@ -159,7 +179,8 @@ impl Case<'_> {
         if seen.is_some_and(|seen| seen.key == key && seen.meta.is_empty()) {
             return self.test.goal.clone();
         }
-        Term::compound(atom!(":"), [Term::Atom(key.module), self.test.goal.clone()])
+        let (constraints, call) = split_constraints(&self.test.goal);
+        constrained(constraints, Term::compound(atom!(":"), [Term::Atom(key.module), call.clone()]))
     }
 
     fn isolated(&self, call: String) -> String {

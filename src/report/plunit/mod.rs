@@ -1,6 +1,7 @@
 //! A suite as a plunit file that passes in SWI-Prolog 9 with no warning.
 
 mod case;
+mod constraints;
 mod names;
 
 use std::io::{self, Write};
@@ -9,6 +10,7 @@ use std::path::Path;
 use clpconc_term::{Atom, Term, atom};
 
 use super::Report;
+use crate::library;
 use crate::syntax::{Operators, term_text};
 use names::Names;
 
@@ -21,11 +23,12 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
                    % read them before you rely on them.";
     write_loading(report, purpose, out)?;
     writeln!(out, "\n:- begin_tests({unit}).")?;
+    constraints::write_definitions(report, out)?;
     let mut names = Names::default();
     for entry in &report.suite.entries {
         writeln!(out, "\n% {}", comment(&entry.mode.to_string()))?;
         for test in &entry.tests {
-            let name = quoted(&names.for_test(report, entry, test));
+            let name = names.for_test(report, entry, test);
             writeln!(
                 out,
                 "\n{}",
@@ -62,6 +65,9 @@ pub(super) fn write_loading<T>(
     for directive in &report.loaded.skipped_directives {
         let general = directive.substitute(&mut |_| Term::Variable(0));
         writeln!(out, "user:term_expansion((:- {}), []).", term_text(&general))?;
+    }
+    if report.loaded.has_naturals {
+        writeln!(out, "\n{}", library::clauses_of("clpn"))?;
     }
     for file in &report.files {
         writeln!(out, ":- ensure_loaded({}).", path(file))?;

@@ -100,6 +100,8 @@ fn is_noticed(expected: &Observation, actual: &Observation) -> bool {
         (_, Ending::Threw(_) | Ending::Limit(_) | Ending::Halted) => true,
         (ending, _) => {
             expected.answers != actual.answers
+                || (expected.boundaries.iter())
+                    .any(|it| actual.boundaries.iter().any(|other| it.contradicts(other)))
                 || (!ending.is_cut_short() && expected.output != actual.output)
         }
     }

@@ -1,0 +1,58 @@
+//! The rule `choice` as *Concolic Testing in CLP* has it: a call first decides all its heads.
+//!
+//! A survey tries each clause up to its entry, leading constraints included, and fails there.
+//! Backtracking then starts the call over, with every head already decided.
+
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use rustc_hash::FxBuildHasher;
+
+use super::choice::Candidates;
+use super::solve::Continuation;
+use super::{Machine, Step};
+use crate::program::{Clause, Instruction, ProbeId};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Survey {
+    Never,
+    AtNextCall,
+    Running,
+}
+
+impl<'r> Machine<'r> {
+    pub fn survey_heads(&mut self, surveys: bool) {
+        self.survey = if surveys { Survey::AtNextCall } else { Survey::Never };
+    }
+
+    #[inline(always)]
+    pub(super) fn begin_choice(
+        &mut self,
+        clauses: &'r [Arc<Clause>],
+        caller: Continuation<'r>,
+    ) -> Step<bool> {
+        if self.survey == Survey::AtNextCall && clauses.iter().all(|it| can_be_surveyed(it)) {
+            self.push_retry(clauses, caller);
+            self.survey = Survey::Running;
+        }
+        self.choose(Candidates::Program(clauses), 0, caller)
+    }
+
+    /// Notes that a head matched in a survey, which then goes on to the next: it gives `false`.
+    #[cold]
+    pub(super) fn note_match(&mut self, entry: ProbeId) -> bool {
+        let surveyed = &mut self.shadows.path.surveyed;
+        *surveyed = FxBuildHasher.hash_one((*surveyed, entry));
+        false
+    }
+
+    pub(super) fn end_survey(&mut self) {
+        self.survey_heads(self.survey != Survey::Never);
+    }
+}
+
+/// Only a tested clause has a probe at its entry, and the guard of `=>` may do anything.
+fn can_be_surveyed(clause: &Clause) -> bool {
+    let is_probe = |instruction: &Instruction| matches!(instruction, Instruction::Probe(_));
+    !clause.single_sided && clause.body.iter().any(is_probe)
+}

@@ -1,0 +1,64 @@
+//! What a suite needs for goals and answers with constraints.
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+
+use clpconc_term::Term;
+
+use crate::explore::{Boundary, is_integer_constraint, split_constraints};
+use crate::library;
+use crate::report::Report;
+use crate::report::terms::{ARGUMENT, NamedGoal, OPERAND};
+use crate::syntax::term_text;
+
+/// Makes the constraints of the goals known inside the unit, and leaves its operators alone.
+pub fn write_definitions(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let tests = report.suite.entries.iter().flat_map(|entry| &entry.tests);
+    let constraints: Vec<&Term> = tests.flat_map(|test| split_constraints(&test.goal).0).collect();
+    let imports: BTreeSet<_> = (constraints.iter().filter(|it| is_integer_constraint(it)))
+        .map(|constraint| format!("({})/2", constraint.parts().0))
+        .collect();
+    if !imports.is_empty() {
+        let imports = Vec::from_iter(imports).join(", ");
+        writeln!(out, "\n:- use_module(library(clpfd), [{imports}]).")?;
+    }
+    if constraints.iter().any(|constraint| constraint.parts().0 == "nomatch") {
+        write!(out, "\n{}", library::clauses_of("nomatch"))?;
+    }
+    Ok(())
+}
+
+/// The goals of a test which asserts what one answer accepts and rejects.
+pub fn boundary_checks(
+    named: &NamedGoal,
+    goal: &Term,
+    answer: &Term,
+    boundaries: &[Boundary],
+) -> Option<Vec<String>> {
+    let call = named.write(goal, ARGUMENT);
+    let mut body = vec![match boundaries.first()?.answer {
+        0 => format!("once({call})"),
+        later => format!("once(call_nth({call}, {}))", later + 1),
+    }];
+    // A variable of the answer has the name of the goal's variable that it is, or else a new one.
+    let values = named.bindings(answer)?;
+    let is_checked = |number| boundaries.iter().any(|boundary| boundary.variable == number);
+    let owner = |number| values.iter().position(|value| *value == Term::Variable(number));
+    let name = |number| match owner(number) {
+        Some(position) => named.names[position].clone(),
+        None if is_checked(number) => named.unused_name(&format!("Part{}", number + 1)),
+        None => "_".to_owned(),
+    };
+    for (own, value) in named.names.iter().zip(&values) {
+        if value.variables().any(|number| is_checked(number) && owner(number).is_none()) {
+            let shape = named.write_with(value, OPERAND, &mut |out, it| out.push_str(&name(it)));
+            body.push(format!("{own} = {shape}"));
+        }
+    }
+    body.extend(boundaries.iter().map(|Boundary { variable, value, is_accepted, .. }| {
+        let negation = if *is_accepted { "\\+ \\+" } else { "\\+" };
+        let value = term_text(&Term::Integer(value.clone()));
+        format!("assertion({negation} {} = {value})", name(*variable))
+    }));
+    Some(body)
+}
