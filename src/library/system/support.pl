@@ -33,6 +33,32 @@
         Rest = List
     ).
 
+% The node of a search tree at which a search for Key ends, and how Key compares with the node's.
+% The bytes of Layout are the positions of the key and of the left and the right subtree.
+'$btree_find_node'(Key, Tree, Layout, Node, Order) :-
+    '$must_be'(integer, Layout),
+    KeyAt is Layout >> 16 /\ 0xff,
+    LeftAt is Layout >> 8 /\ 0xff,
+    RightAt is Layout /\ 0xff,
+    (   compound(Tree),
+        compound_name_arity(Tree, Name, Arity),
+        Arity >= max(KeyAt, max(LeftAt, RightAt))
+    ->  '$descend'(Tree, Key, layout(Name, Arity, KeyAt, LeftAt, RightAt), Node, Order)
+    ;   '$type_error'(btree, Tree)
+    ).
+
+'$descend'(Tree, Key, Layout, Node, Order) :-
+    Layout = layout(Name, Arity, KeyAt, LeftAt, RightAt),
+    arg(KeyAt, Tree, Here),
+    compare(Found, Key, Here),
+    (   ( Found == (<) -> arg(LeftAt, Tree, Below) ; Found == (>), arg(RightAt, Tree, Below) ),
+        nonvar(Below),
+        functor(Below, Name, Arity)
+    ->  '$descend'(Below, Key, Layout, Node, Order)
+    ;   Node = Tree,
+        Order = Found
+    ).
+
 '$pi_head'(Indicator, Head) :-
     (   Indicator = Module:InnerIndicator, Head = Module:InnerHead, \+ var(Module)
     ->  '$pi_head'(InnerIndicator, InnerHead)
