@@ -99,6 +99,9 @@ impl Destination {
 /// Unifies the arguments of a valid sink with a text.
 pub fn fill_sink(machine: &mut Machine, sink: Cell, codes: &[Cell]) -> Step<bool> {
     let (name, args) = (machine.pin_functor(sink)?.name(), machine.arguments(sink));
+    if args.is_empty() {
+        return Err(machine.domain_error("output_sink", sink));
+    }
     let tail = args.get(1).copied().unwrap_or(Cell::NIL);
     let list = match name.as_str() {
         "atom" => return unify_text(machine, args[0], Kinds::ATOM, codes),
