@@ -6,6 +6,7 @@ mod arithmetic;
 mod comparison;
 mod control;
 mod database;
+mod given;
 mod globals;
 mod grammar;
 mod integers;
@@ -31,6 +32,7 @@ pub fn table() -> &'static [Builtin] {
             comparison::rows,
             control::rows,
             database::rows,
+            given::rows,
             globals::rows,
             grammar::rows,
             integers::rows,

@@ -192,10 +192,9 @@ fn argument_address(machine: &mut Machine, position: Cell, term: Cell) -> Step<O
     if !machine.has_kind(term, Kinds::COMPOUND) {
         return Ok(None);
     }
-    match argument_index(machine, position, term)? {
-        Some(_) if !term.is(Tag::Structure) => Err(Stop::unsupported("changing an input in place")),
-        index => Ok(index.map(|index| term.index() + 1 + index)),
-    }
+    let Some(index) = argument_index(machine, position, term)? else { return Ok(None) };
+    let term = if term.is(Tag::Structure) { term } else { machine.move_to_heap(term)? };
+    Ok(Some(term.index() + 1 + index))
 }
 
 fn link_argument(machine: &mut Machine, [position, term, value]: [Cell; 3]) -> Step<bool> {

@@ -81,9 +81,7 @@ impl<'a> Inquiry<'a> {
         let (evidence, effects) = (&mut self.evidence, &run.effects);
         evidence.has_more_answers |= run.observation.ending == Ending::Enough
             && self.target.expectation == Expectation::Behaves;
-        evidence.has_state |= effects.changes_database
-            || effects.unrepeatable.is_some()
-            || effects.globals.iter().any(|name| !name.as_str().starts_with('$'));
+        evidence.has_state |= effects.involve_state();
         let symptom = self.breach(&run).map(Kind::name).or_else(|| bad_ending(&run));
         if !symptom.is_some_and(|symptom| self.is_worth_a_look(&run, symptom, &path.values)) {
             return;

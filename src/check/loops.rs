@@ -39,9 +39,7 @@ struct OpenCall {
 pub fn endless(runner: &Runner, values: &[Term]) -> Option<Finding> {
     runner.with_stack(values, |run, machine| {
         // A turn is proved from the program as it was loaded.
-        let has_state = run.effects.changes_database
-            || run.effects.unrepeatable.is_some()
-            || run.effects.globals.iter().any(|name| !name.as_str().starts_with('$'));
+        let has_state = run.effects.involve_state();
         if has_state || !matches!(run.observation.ending, Ending::Limit(_)) {
             return None;
         }

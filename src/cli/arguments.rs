@@ -41,6 +41,9 @@ pub struct RunArguments {
     /// Which tests to keep.
     #[arg(long, value_enum, default_value_t = Keep::Cover)]
     pub keep: Keep,
+    /// Make the answers of read/1, random/1, get_time/1 or a dynamic predicate inputs. May be repeated.
+    #[arg(long, value_name = "PRED")]
+    pub input: Vec<String>,
     #[command(flatten)]
     pub search: SearchArguments,
     #[command(flatten)]

@@ -4,22 +4,27 @@ use std::io;
 
 use super::arguments::{self, RunArguments};
 use super::progress::ProgressLine;
-use super::session::Session;
+use super::session::{Session, read_goals};
 use super::{Refusal, Status};
+use crate::explore::Supply;
+use crate::load::Loaded;
 use crate::modes;
 use crate::suite::{self, Keep, Plan, Progress};
+use crate::syntax::Sentence;
 
 pub fn run(arguments: &RunArguments) -> Result<Status, Refusal> {
     let RunArguments { file, predicates, keep, search, output, .. } = arguments;
     output.check(file)?;
     let session = Session::start(&arguments.session)?;
-    let loaded = session.load(file, [&predicates[..], &search.assume, &search.from].concat())?;
+    let loaded = session
+        .load(file, [&predicates[..], &search.assume, &search.from, &arguments.input].concat())?;
     let modes = modes::entries(&loaded, predicates).map_err(Refusal::new)?;
     let plan = Plan {
         keep: match keep {
             arguments::Keep::Cover => Keep::Cover,
             arguments::Keep::Paths => Keep::Paths,
         },
+        supplies: supplies(&loaded, &arguments.input)?,
         ..session.plan(&loaded, search)?
     };
 
@@ -41,4 +46,16 @@ pub fn run(arguments: &RunArguments) -> Result<Status, Refusal> {
     // Freeing a large suite term by term would only delay the exit.
     std::mem::forget(suite);
     Ok(session.status(Status::Done))
+}
+
+fn supplies(loaded: &Loaded, names: &[String]) -> Result<Vec<Supply>, Refusal> {
+    let supply = |(indicator, name): (Sentence, &String)| {
+        Supply::named(&loaded.program, loaded.module, &indicator.term).ok_or_else(|| {
+            Refusal::new(format_args!(
+                "--input {name}: the program must call it, and it must be {}",
+                Supply::CHOICES
+            ))
+        })
+    };
+    read_goals(loaded, "--input", names)?.into_iter().zip(names).map(supply).collect()
 }

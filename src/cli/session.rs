@@ -91,6 +91,7 @@ impl<'a> Session<'a> {
                 Strategy::Random => Search::Random(search.seed),
             }),
             choices: search.choices,
+            supplies: Vec::new(),
             effort: search.effort,
             has_deadline: self.arguments.time.is_some(),
             cancel: self.cancel.clone(),

@@ -5,6 +5,7 @@
 
 mod boundaries;
 mod coverage;
+mod effects;
 mod flip;
 mod frontier;
 mod guided;
@@ -13,6 +14,7 @@ mod options;
 mod run;
 mod subject;
 mod summary;
+mod supply;
 mod unguided;
 
 use std::collections::{BTreeSet, VecDeque};
@@ -25,12 +27,14 @@ use rustc_hash::FxHashSet;
 
 pub use boundaries::Boundary;
 pub use coverage::Coverage;
+pub use effects::SideEffects;
 pub use frontier::Path;
 pub use open::{Behaviour, Confirmed, constrained, is_integer_constraint, split_constraints};
 pub use options::{Ambition, Options, Search};
-pub use run::{Ending, Observation, Run, Runner, SideEffects};
+pub use run::{Ending, Observation, Run, Runner};
 pub use subject::{Subject, goal_with};
 pub use summary::{Caveat, StopReason, Summary};
+pub use supply::Supply;
 
 use crate::machine::{DecisionKind, Limit};
 use crate::program::{Place, Program};

@@ -3,7 +3,7 @@
 use clpconc_term::{Atom, Term};
 
 use super::boundaries::ConstrainedAnswers;
-use super::{Boundary, Subject, open};
+use super::{Boundary, SideEffects, Subject, open};
 use crate::builtins;
 use crate::machine::{Arenas, Environment, Limit, Limits, Machine, PathCondition, Step, Stop};
 use crate::program::{Cell, Place, ProbeId, Program};
@@ -48,20 +48,6 @@ pub struct Run {
     pub fingerprint: u64,
     pub steps: u64,
     pub effects: SideEffects,
-}
-
-/// What a test has to guard against.
-#[derive(Clone, Default, Debug)]
-pub struct SideEffects {
-    pub changes_database: bool,
-    /// It called a tabled predicate, whose answers SWI-Prolog gives in no fixed order.
-    pub uses_tables: bool,
-    /// The global variables that it used.
-    pub globals: Vec<Atom>,
-    /// An answer has variables with constraints on them.
-    pub leaves_constraints: bool,
-    /// Where it used the time or a random number.
-    pub unrepeatable: Option<Place>,
 }
 
 /// Runs the goals of one subject. Each run starts from the program as it was loaded.
@@ -149,8 +135,6 @@ impl Runner<'_> {
     ) -> Run {
         let ending = inputs.and_then(|inputs| self.take_answers(machine, inputs, progress));
         let ending = ending.unwrap_or_else(|stop| ending_of(machine, stop));
-        let mut globals: Vec<Atom> = machine.effects.globals.keys().copied().collect();
-        globals.sort();
         let trace = machine.take_trace();
         Run {
             observation: Observation {
@@ -165,11 +149,8 @@ impl Runner<'_> {
             by_last_answer: progress.by_last_answer,
             steps: machine.steps(),
             effects: SideEffects {
-                changes_database: !machine.touched_predicates().is_empty(),
-                uses_tables: false,
-                globals,
                 leaves_constraints: progress.leaves_constraints,
-                unrepeatable: machine.effects.unrepeatable,
+                ..SideEffects::of(machine)
             },
         }
     }
@@ -264,9 +245,7 @@ impl Ending {
 
 impl Run {
     fn has_effects(&self) -> bool {
-        let SideEffects { changes_database, globals, .. } = &self.effects;
-        let is_users = |name: &Atom| !name.as_str().starts_with('$');
-        *changes_database || globals.iter().any(is_users) || !self.observation.output.is_empty()
+        self.effects.involve_state() || !self.observation.output.is_empty()
     }
 
     /// The probes that a test of this run reaches. One that was cut short is tested up to its last answer.

@@ -111,16 +111,14 @@ impl Subject {
     }
 
     /// The values of the inputs in a goal, if it is an instance of this one.
+    /// An input that is no part of the goal holds supplies or constraints, and gets the empty list.
     pub fn values_in(&self, goal: &Term) -> Option<Vec<Term>> {
-        let mut values = vec![None; self.inputs.len()];
-        if self.is_open() {
-            values[self.inputs.len() - 1] = Some(Term::NIL);
-        }
+        let mut values = vec![Term::NIL; self.inputs.len()];
         let mut pending = vec![(&self.goal, goal)];
         while let Some((pattern, term)) = pending.pop() {
             match pattern {
                 Term::Variable(number) if let Some(value) = values.get_mut(*number as usize) => {
-                    *value = Some(term.clone())
+                    *value = term.clone()
                 }
                 Term::Variable(_) => {}
                 _ if (pattern.name(), pattern.args().len()) == (term.name(), term.args().len()) => {
@@ -129,7 +127,7 @@ impl Subject {
                 _ => return None,
             }
         }
-        values.into_iter().collect()
+        Some(values)
     }
 }
 

@@ -52,7 +52,6 @@ pub fn operators_of(library: &str) -> &'static str {
         }
 
         "persistency" => "[op(1150, fx, persistent)]",
-        "quintus" => "[op(1150, fx, mode)]",
         _ => "[]",
     }
 }

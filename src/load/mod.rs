@@ -16,6 +16,7 @@ mod files;
 mod imports;
 mod libraries;
 mod locate;
+mod supplies;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -166,6 +167,7 @@ impl<'l> Loader<'l> {
         }
         self.require_clauses();
         self.loaded.warnings = self.diagnostics.into_warnings()?;
+        supplies::route_supplies(&mut self.loaded.program);
         self.loaded.program.link();
         Ok(self.loaded)
     }

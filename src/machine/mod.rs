@@ -82,6 +82,10 @@ pub struct Effects {
     pub globals: FxHashMap<Atom, usize>,
     /// Where the run first used the time or a random number. Its result may then differ next time.
     pub unrepeatable: Option<Place>,
+    /// The answers that calls for random numbers, the time and `read/1` have had.
+    pub given: Vec<Term>,
+    /// The head and the facts of each dynamic predicate that is an input.
+    pub facts: Vec<(Term, Term)>,
     /// Where the run first printed an error or a warning, which makes a plunit suite fail.
     pub complaint: Option<Place>,
 }

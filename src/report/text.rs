@@ -111,6 +111,13 @@ fn results(named: &NamedGoal, test: &Test) -> Vec<String> {
         let output = Term::String(Atom::new(&observation.output));
         lines.push(shortened(format!("prints {}", named.write(&output, ARGUMENT))));
     }
+    let facts = test.effects.facts.iter().map(|(_, facts)| facts.clone());
+    let given = (!test.effects.given.is_empty()).then(|| Term::list(test.effects.given.clone()));
+    lines.extend(
+        facts
+            .chain(given)
+            .map(|given| shortened(format!("given {}", named.write_apart(&given, ARGUMENT)))),
+    );
     if test.effects.unrepeatable.is_some() {
         lines[last].push_str("    (may differ from run to run)");
     }

@@ -11,7 +11,9 @@ use rayon::prelude::*;
 use super::gather::Gatherer;
 use super::mutation::Analysis;
 use super::{Entry, Suite, Test, gaps, select};
-use crate::explore::{Ambition, Coverage, Options, Runner, Search, StopReason, Subject, goal_with};
+use crate::explore::{
+    Ambition, Coverage, Options, Runner, Search, StopReason, Subject, Supply, goal_with,
+};
 use crate::load::Loaded;
 use crate::modes::{self, Mode};
 use crate::program::{Program, unqualified};
@@ -47,6 +49,7 @@ pub struct Plan {
     pub assumptions: Vec<Sentence>,
     /// See [`Subject::choices`].
     pub choices: bool,
+    pub supplies: Vec<Supply>,
     /// Goals to start from.
     pub from: Vec<Term>,
     /// The strategy that the user chose.
@@ -101,6 +104,7 @@ pub fn generate(
         .map(|mode| Subject {
             choices: plan.choices,
             ..Subject::new(mode, &plan.assumptions, plan.depth)
+                .with_supplies(&plan.supplies, plan.depth)
         })
         .collect();
     plan.check_starts(&subjects)?;

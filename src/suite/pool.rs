@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
 use super::{Outcome, is_runnable};
 use crate::explore::{Path, Run, size};
+use crate::program::ProbeId;
 
 /// Of the runs that reach the same probes, so many are kept, and then ever fewer.
 const ALIKE: u32 = 8;
@@ -41,6 +42,11 @@ impl Candidate {
 
     pub fn outcome(&self) -> Outcome {
         Outcome::of(&self.run.observation)
+    }
+
+    /// Whether its test would reach this probe.
+    pub fn enters(&self, probe: ProbeId) -> bool {
+        self.is_runnable() && self.run.tested_probes().contains(&probe)
     }
 
     pub fn is_runnable(&self) -> bool {

@@ -1,6 +1,7 @@
 //! The saved form of a suite: JSON, format 1. Terms are text that SWI-Prolog reads.
 //! `docs/formats.md` describes it. Fields may be added; none may change its meaning.
 
+use clpconc_term::{Term, atom};
 use serde::{Deserialize, Serialize};
 
 use super::{Outcome, Test};
@@ -47,6 +48,12 @@ pub struct SavedTest {
     pub more: bool,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub output: String,
+    /// The answers that its calls for random numbers, the time and `read/1` get, in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub given: Vec<String>,
+    /// `Module:Head-Facts` for each dynamic predicate that is an input.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub facts: Vec<String>,
     /// It used the time or a random number, so its result is only an example.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unrepeatable: bool,
@@ -96,6 +103,14 @@ impl From<&Test> for SavedTest {
             error: observation.ending.error().map(term_text),
             more: observation.ending == Ending::Enough,
             output: observation.output.clone(),
+            given: effects.given.iter().map(term_text).collect(),
+            facts: effects
+                .facts
+                .iter()
+                .map(|(head, facts)| {
+                    term_text(&Term::compound(atom!("-"), [head.clone(), facts.clone()]))
+                })
+                .collect(),
             unrepeatable: effects.unrepeatable.is_some(),
         }
     }

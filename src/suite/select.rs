@@ -46,7 +46,7 @@ pub fn choose(candidates: &[Candidate], kills: &[Kill]) -> Vec<(usize, Purpose)>
         });
         let guarded = new.iter().find_map(|target| match target {
             Target::Mutant(index) => {
-                Some(Purpose::Guards(kills[*index].place, kills[*index].change))
+                Some(Purpose::Guards(kills[*index].mutant.place, kills[*index].mutant.change))
             }
             _ => None,
         });

@@ -1,4 +1,6 @@
 //! Tests of the `clpconc` binary, as a user runs it.
 
+mod bad_input;
+mod export;
 mod run;
 mod support;

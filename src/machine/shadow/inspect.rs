@@ -5,7 +5,7 @@ use clpconc_solver::{Definition, Formula, Linear, Sort};
 use clpconc_term::{Atom, Int, Kinds, Term};
 
 use super::{Derived, variable_of};
-use crate::machine::{Machine, Step};
+use crate::machine::{Machine, Step, Stop};
 use crate::program::{Cell, Tag};
 
 impl Machine<'_> {
@@ -84,6 +84,19 @@ impl Machine<'_> {
     pub fn arguments(&mut self, compound: Cell) -> Vec<Cell> {
         let arity = self.functor(compound).map_or(0, Cell::arity);
         (0..arity).map(|index| self.argument(compound, index)).collect()
+    }
+
+    /// Moves a whole input that is a compound to the heap, so that it can be changed in place.
+    pub fn move_to_heap(&mut self, input: Cell) -> Step<Cell> {
+        let is_whole =
+            |var| matches!(self.shadows.path.variables.definition(var), Definition::Input(_));
+        let var = variable_of(input).filter(|&var| is_whole(var));
+        let var = var.ok_or_else(|| Stop::unsupported("changing a part of an input in place"))?;
+        let (functor, args) = (self.pin_functor(input)?, self.arguments(input));
+        let structure = self.structure(functor.name(), &args);
+        self.lasting_cell(structure);
+        self.shadows.position_mut(var).known = structure;
+        Ok(structure)
     }
 
     /// The name and arity of a bound term, as `functor/3` has them. For an input they are shadows.

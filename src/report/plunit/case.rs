@@ -21,8 +21,8 @@ pub fn clause(
     let case = Case { program, mode, test, named: NamedGoal::new(&test.goal, mode, operators) };
     let title = quoted(name);
     let (check, body) = case.check_and_body();
-    let options = match case.global_variables() {
-        Some(setup) => format!("[setup(({setup})), {check}]"),
+    let options = match case.cleanup() {
+        Some(cleanup) => format!("[{check}, cleanup(({cleanup}))]"),
         None => check,
     };
     let head = format!("test({title}, {options}) :-");
@@ -107,7 +107,7 @@ impl Case<'_> {
         let equals = if is_ground { "==" } else { "=@=" };
         if is_exact
             && observation.output.is_empty()
-            && !effects.changes_database
+            && !self.needs_isolation()
             && !effects.uses_tables
         {
             return (format!("all({template} {equals} {expected})"), body);
@@ -183,18 +183,35 @@ impl Case<'_> {
         constrained(constraints, Term::compound(atom!(":"), [Term::Atom(key.module), call.clone()]))
     }
 
-    fn isolated(&self, call: String) -> String {
-        if self.test.effects.changes_database { format!("snapshot({call})") } else { call }
+    /// A goal with one answer at most, given what the run was given and leaving the database as it was.
+    fn isolated(&self, mut call: String) -> String {
+        let (effects, named) = (&self.test.effects, &self.named);
+        if !effects.given.is_empty() {
+            call = format!(
+                "given({}, {call})",
+                named.write_apart(&Term::list(apart(effects.given.clone())), ARGUMENT)
+            );
+        }
+        if effects.complains {
+            call = format!("quietly({call})");
+        }
+        for (head, facts) in &effects.facts {
+            call = format!(
+                "with_facts({}, {}, {call})",
+                named.write_apart(head, ARGUMENT),
+                named.write(facts, ARGUMENT)
+            );
+        }
+        if effects.changes_database { format!("snapshot({call})") } else { call }
     }
 
-    /// Goals that give the global variables of the run the values with which it started.
-    fn global_variables(&self) -> Option<String> {
-        let reset = |name: &Atom| match self.program.globals.get(name) {
-            Some(value) => Term::compound(atom!("nb_setval"), [Term::Atom(*name), value.clone()]),
-            None => Term::compound(atom!("nb_delete"), [Term::Atom(*name)]),
-        };
-        let users = self.test.effects.globals.iter().filter(|name| !name.as_str().starts_with('$'));
-        let goals: Vec<_> = apart(users.map(reset).collect());
+    fn needs_isolation(&self) -> bool {
+        let effects = &self.test.effects;
+        effects.changes_database || effects.complains || !effects.given.is_empty()
+    }
+
+    fn cleanup(&self) -> Option<String> {
+        let goals = apart(self.test.effects.resets.clone());
         (!goals.is_empty()).then(|| self.named.write_all_apart(&goals, ARGUMENT).join(", "))
     }
 

@@ -3,6 +3,7 @@
 mod case;
 mod constraints;
 mod names;
+mod support;
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -24,6 +25,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     write_loading(report, purpose, out)?;
     writeln!(out, "\n:- begin_tests({unit}).")?;
     constraints::write_definitions(report, out)?;
+    support::write(report.suite.entries.iter().flat_map(|entry| &entry.tests), out)?;
     let mut names = Names::default();
     for entry in &report.suite.entries {
         writeln!(out, "\n% {}", comment(&entry.mode.to_string()))?;

@@ -20,6 +20,8 @@ use trial::Trial;
 const MAX_MUTANTS: usize = 1_200;
 /// Mutants that are tried side by side. The size is fixed so that the thread count changes nothing.
 const BATCH: usize = 8;
+/// The work that goes into making the suite shorter once all kills are known.
+const LAST_ROUND_WORK: u64 = 3_000_000;
 
 #[derive(Clone)]
 pub struct Mutant {
@@ -38,9 +40,10 @@ pub struct MutationScore {
 
 /// A mutant, and the positions of some of the candidates that kill it.
 pub struct Kill {
-    pub change: Change,
-    pub place: Place,
+    pub mutant: Mutant,
     pub killers: Vec<usize>,
+    /// How many of the favourites there were when the mutant met them.
+    favourites_met: usize,
 }
 
 pub struct Analysis<'a> {
@@ -84,7 +87,27 @@ impl<'a> Analysis<'a> {
         let unkilled = self.round(Round::Candidates, &mutants, &progress);
         let survivors = self
             .round(Round::Hunt, &unkilled, &|done| progress(mutants.len() - unkilled.len() + done));
+        self.meet_later_favourites();
         MutationScore { killed: self.kills.len(), survivors }
+    }
+
+    /// A test that only a few mutants need may be made needless by a favourite that came after them.
+    fn meet_later_favourites(&mut self) {
+        let (runners, candidates, favourites) = (self.runners, &self.candidates, &self.favourites);
+        let share = LAST_ROUND_WORK / self.kills.len().max(1) as u64;
+        self.kills.par_iter_mut().filter(|kill| kill.killers.len() < 3).for_each(|kill| {
+            let Some(program) = kill.mutant.program(runners[0].program) else { return };
+            let mut trial = Trial::new(&program, runners);
+            for &position in &favourites[kill.favourites_met..] {
+                let candidate = &candidates[position];
+                let is_worth_trying = trial.work < share
+                    && candidate.enters(kill.mutant.clause)
+                    && !kill.killers.contains(&position);
+                if is_worth_trying && trial.is_killed_by(candidate) {
+                    kill.killers.push(position);
+                }
+            }
+        });
     }
 
     /// Gives the mutants that it tried and did not kill.
@@ -97,6 +120,7 @@ impl<'a> Analysis<'a> {
                 survivors.extend(mutants[done..].iter().filter(|_| round == Round::Hunt).cloned());
                 break;
             }
+            let favourites_met = self.favourites.len();
             let share = self.budget.saturating_sub(reserve) / (mutants.len() - done) as u64;
             let results: Vec<_> =
                 batch.par_iter().map(|mutant| self.attack(round, mutant, share)).collect();
@@ -112,7 +136,7 @@ impl<'a> Analysis<'a> {
                     Some(killer) => self.favourites.push(*killer),
                 }
                 if !killers.is_empty() {
-                    self.kills.push(Kill { change: mutant.change, place: mutant.place, killers });
+                    self.kills.push(Kill { mutant: mutant.clone(), killers, favourites_met });
                 }
             }
             progress(done + batch.len());
@@ -131,10 +155,7 @@ impl<'a> Analysis<'a> {
             return (Vec::new(), None, 0);
         };
         let mut trial = Trial::new(&program, self.runners);
-        let enters = |position: &usize| {
-            let candidate = &self.candidates[*position];
-            candidate.is_runnable() && candidate.run.tested_probes().contains(&mutant.clause)
-        };
+        let enters = |position: &usize| self.candidates[*position].enters(mutant.clause);
         // Knowing several killers lets the selection drop tests, but is worth little work.
         let mut killers = Vec::new();
         for position in self.favourites.iter().copied().filter(enters) {

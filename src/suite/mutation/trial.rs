@@ -45,7 +45,9 @@ impl<'a> Trial<'a> {
         };
         let run = runner.plain(&candidate.values);
         self.work += START_WORK + run.steps;
-        run.effects.unrepeatable.is_none() && is_noticed(expected, &run.observation)
+        let asks_otherwise = !candidate.run.effects.given.starts_with(&run.effects.given);
+        run.effects.unrepeatable.is_none()
+            && (asks_otherwise || is_noticed(expected, &run.observation))
     }
 
     /// Explores the mutant from goals that enter its clause, until the original does something else.

@@ -1,0 +1,88 @@
+//! What a run did besides answering, and what a test of it must therefore set up or undo.
+
+use clpconc_term::{Atom, Term, atom};
+
+use crate::machine::Machine;
+use crate::program::{Clause, Key, Place};
+
+#[derive(Clone, Default, Debug)]
+pub struct SideEffects {
+    /// It changed the user's dynamic predicates, or may have.
+    pub changes_database: bool,
+    /// It called a tabled predicate, whose answers SWI-Prolog gives in no fixed order.
+    pub uses_tables: bool,
+    /// Goals that put back the state that is not in the database: global variables, flags, records.
+    pub resets: Vec<Term>,
+    /// The answer of each call for a random number, the time or `read/1`: `Goal` or `\+ Goal`.
+    pub given: Vec<Term>,
+    /// For each dynamic predicate that was an input, its qualified head and the list of its facts.
+    pub facts: Vec<(Term, Term)>,
+    /// An answer has variables with constraints on them.
+    pub leaves_constraints: bool,
+    /// Where it did something whose result SWI-Prolog need not repeat.
+    pub unrepeatable: Option<Place>,
+    /// It printed an error or a warning.
+    pub complains: bool,
+}
+
+impl SideEffects {
+    pub(super) fn of(machine: &mut Machine) -> SideEffects {
+        let mut effects = SideEffects {
+            given: std::mem::take(&mut machine.effects.given),
+            facts: std::mem::take(&mut machine.effects.facts),
+            unrepeatable: machine.effects.unrepeatable,
+            complains: machine.effects.complaint.is_some(),
+            ..SideEffects::default()
+        };
+        for &name in machine.effects.globals.keys().filter(|name| !name.as_str().starts_with('$')) {
+            effects.resets.push(match machine.program.globals.get(&name) {
+                Some(value) => {
+                    Term::compound(atom!("nb_setval"), [Term::Atom(name), value.clone()])
+                }
+                None => Term::compound(atom!("nb_delete"), [Term::Atom(name)]),
+            });
+        }
+        for (key, clauses) in machine.touched_predicates() {
+            let is_builtin =
+                machine.program.module(key.module).is_some_and(|module| module.is_library);
+            effects.changes_database |= !is_builtin;
+            if is_builtin {
+                effects.note_library_state(key, &clauses);
+            }
+        }
+        effects.resets.sort();
+        effects.resets.dedup();
+        effects
+    }
+
+    /// Whether the run depended on, or changed, anything but its arguments and the static program.
+    pub fn involve_state(&self) -> bool {
+        self.changes_database
+            || self.uses_tables
+            || self.unrepeatable.is_some()
+            || !self.resets.is_empty()
+            || !self.given.is_empty()
+    }
+
+    /// Our libraries keep in the database what SWI-Prolog keeps where `snapshot/1` does not reach.
+    fn note_library_state(&mut self, key: Key, clauses: &[&Clause]) {
+        let goal = |name: Atom, args: &[Term]| Term::compound(name, args);
+        for subject in clauses.iter().filter_map(|clause| clause.term.args().first()) {
+            self.resets.extend(match (key.module.as_str(), key.name.as_str()) {
+                ("system", "$counter") => {
+                    Some(goal(atom!("set_flag"), &[subject.clone(), Term::integer(0)]))
+                }
+                ("system", "$record") => {
+                    let [value, reference] =
+                        [0, 1].map(|offset| Term::Variable(subject.variable_count() + offset));
+                    let recorded =
+                        goal(atom!("recorded"), &[subject.clone(), value, reference.clone()]);
+                    Some(goal(atom!("forall"), &[recorded, goal(atom!("erase"), &[reference])]))
+                }
+                ("gensym", _) => Some(Term::Atom(atom!("reset_gensym"))),
+                _ => None,
+            });
+        }
+        self.uses_tables |= key.name == atom!("$table");
+    }
+}

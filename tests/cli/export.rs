@@ -1,0 +1,114 @@
+//! Exported suites pass in SWI-Prolog, whatever the program does besides answering.
+
+use serde_json::Value;
+
+use crate::support::Folder;
+
+/// Exports the suite of a program, runs it in SWI-Prolog, and gives the same suite as JSON.
+fn exported(program: &str, arguments: &[&str]) -> Value {
+    let folder = Folder::with(&[("my programs/Ann's.pl", program), ("tests/empty", "")]);
+    let arguments = [&["run", "my programs/Ann's.pl", "--effort", "0.05"], arguments].concat();
+    folder.stdout(&[&arguments[..], &["-o", "tests/suite.plt"]].concat());
+    folder.assert_suite_passes("tests/suite.plt");
+    folder.json(&arguments)
+}
+
+fn assert_covers_all(program: &str, arguments: &[&str]) {
+    let coverage = &exported(program, arguments)["coverage"];
+    assert_eq!(coverage["missed"], serde_json::json!([]));
+    assert_ne!(coverage["branches"]["hit"], 0);
+}
+
+#[test]
+fn a_private_predicate_is_called_in_its_module() {
+    assert_covers_all(":- module(m, []).\nsecret(a, 1).\nsecret(b, 2).\n", &["secret(+,-)"]);
+}
+
+#[test]
+fn the_flags_and_operators_of_the_program_do_not_change_the_tests() {
+    let program = ":- set_prolog_flag(double_quotes, codes).\n:- op(900, fx, -).\n:- op(700, xfx, =>>).\n\
+                   p(a =>> B, S) :- string_codes(S, \"ab\"), B = (- x + y).\n";
+    assert_covers_all(program, &["p(+,-)"]);
+}
+
+#[test]
+fn state_does_not_outlive_a_test() {
+    let program = ":- dynamic seen/1.\n:- nb_setval(total, 10).\n\
+                   add(N, Count-Total-Calls-Name-Records) :-\n\
+                     ( N > 0 -> assertz(seen(N)) ; true ), aggregate_all(count, seen(_), Count),\n\
+                     nb_getval(total, Old), Total is Old + N, nb_setval(total, Total),\n\
+                     flag(calls, Calls, Calls + 1), gensym(n, Name),\n\
+                     recordz(log, N), findall(R, recorded(log, R), Records).\n";
+    assert_covers_all(program, &["add(+integer,-)"]);
+}
+
+#[test]
+fn output_is_part_of_the_result_and_warnings_do_not_fail_the_suite() {
+    let program = "say(0) :- !, print_message(warning, format(\"zero\", [])).\n\
+                   say(N) :- format(\"~w!~n\", [N]), N > 5.\n";
+    let tests = &exported(program, &["say(+integer)"])["entries"][0]["tests"];
+    assert!(tests.as_array().unwrap().iter().any(|test| test["output"] == "6!\n"), "{tests}");
+}
+
+#[test]
+fn a_script_is_not_started_by_its_suite() {
+    let program =
+        ":- initialization(main, main).\n:- initialization(main).\nmain :- halt(3).\np(a).\n";
+    assert_covers_all(program, &["p(+)"]);
+}
+
+#[test]
+fn answers_before_a_loop_or_an_error_are_tested() {
+    let program = "p(a, 1).\np(a, X) :- p(c, X).\np(b, 2).\np(b, _) :- throw(oops(_)).\np(c, X) :- p(c, X).\n\
+                   p(d, E) :- catch(atom_length(_, _), E, true).\np(e, N) :- between(1, inf, N).\np(f, _) :- halt.\n";
+    let suite = exported(program, &["p(+,-)", "--steps", "5000"]);
+    let tests = suite["entries"][0]["tests"].as_array().unwrap();
+    let test = |goal: &str| {
+        tests.iter().find(|test| test["goal"] == goal).unwrap_or_else(|| panic!("{goal}"))
+    };
+    assert_eq!(
+        (&test("p(a,A)")["outcome"], &test("p(a,A)")["answers"][0]),
+        (&"limit".into(), &"p(a,1)".into())
+    );
+    assert_eq!(test("p(b,A)")["error"], "oops(A)");
+    assert_eq!(test("p(e,A)")["more"], true);
+}
+
+#[test]
+fn the_answers_of_a_table_may_come_in_any_order() {
+    let program = ":- table reach/2.\nreach(X, Y) :- reach(X, Z), edge(Z, Y).\nreach(X, Y) :- edge(X, Y).\n\
+                   edge(a, b). edge(b, c). edge(c, d). edge(d, a).\n";
+    assert_covers_all(program, &["reach(+,-)"]);
+}
+
+#[test]
+fn an_input_may_be_changed_in_place() {
+    assert_covers_all("bump(C) :- C = count(N), M is N + 1, setarg(1, C, M).\n", &["bump(+)"]);
+}
+
+#[test]
+fn random_numbers_are_given_to_the_test_and_never_asserted_by_chance() {
+    let program = "roll(A-B) :- random_between(1, 1000, A), random_member(B, [x, y, z]).\n\
+                   raw(X) :- X is random(1000).\n";
+    let entries = &exported(program, &["roll(-)", "raw(-)"])["entries"];
+    assert_eq!(entries[0]["tests"][0]["given"].as_array().map(Vec::len), Some(2));
+    assert_eq!(
+        (&entries[1]["tests"][0]["unrepeatable"], &entries[1]["exact"]),
+        (&true.into(), &false.into())
+    );
+}
+
+#[test]
+fn the_answers_of_other_predicates_can_be_inputs() {
+    let program = ":- dynamic price/2.\n\
+                   order(R) :- read(buy(Item)), price(Item, P), random_between(1, 1000, Luck),\n\
+                     ( Luck =:= 777 -> R = free ; P > 100 -> R = dear ; R = cheap ).\n";
+    let inputs = ["--input", "read/1", "--input", "price/2", "--input", "random_between/3"];
+    assert_covers_all(program, &[&["order(-)"], &inputs[..]].concat());
+}
+
+#[test]
+fn odd_text_stays_text() {
+    let program = "p('a. :- halt', \"\\\"\\n\\e\").\np('</script>', '\\x0\\').\np('%', - (1)).\np(зачёт, [-]).\n";
+    assert_covers_all(program, &["p(+,-)"]);
+}
