@@ -15,7 +15,7 @@ pub struct Valuation<'a> {
     slots: Vec<Slot<'a>>,
     /// Each is computed when it is first asked for: an unused product may be huge.
     derived: Vec<OnceCell<Option<Term>>>,
-    /// Whether a product was too large to compute, and was given no value.
+    /// Whether a product was too large to compute, or an operation had no result.
     overflowed: Cell<bool>,
 }
 
@@ -59,6 +59,16 @@ impl<'a> Valuation<'a> {
                 self.derived[index].get_or_init(|| deep(|| self.derive(var))).as_ref()
             }
         }
+    }
+
+    /// The value of a position of an input or of a constant.
+    pub(crate) fn position(&self, var: Var) -> Option<&'a Term> {
+        if let Slot::Position(term) = self.slots[var.0 as usize] { term } else { None }
+    }
+
+    /// Whether every product and operation that was needed so far had a result.
+    pub fn is_defined(&self) -> bool {
+        !self.overflowed.get()
     }
 
     /// None unless every variable of the sum is an integer.
@@ -111,6 +121,15 @@ impl<'a> Valuation<'a> {
             Definition::Quotient(operands) => {
                 integer(quotient(&self.sum(&operands[0])?, &self.sum(&operands[1])?))
             }
+            Definition::Apply(operation, operands) => {
+                let operand = |var: &Var| {
+                    self.value(*var).filter(|value| value.kind() == operation.signature().0)
+                };
+                let operands = [operand(operands.first()?)?, operand(operands.last()?)?];
+                let result = operation.value(&operands);
+                self.overflowed.set(self.overflowed.get() || result.is_none());
+                result
+            }
             Definition::Conditional(parts) => {
                 let (condition, then, otherwise) = &**parts;
                 integer(self.sum(if self.holds(condition) { then } else { otherwise })?)
@@ -155,7 +174,7 @@ impl Query<'_> {
         let valuation = Valuation::new(self.variables, values);
         self.conditions.iter().all(|condition| valuation.holds(condition))
             && valuation.holds(self.goal)
-            && !valuation.overflowed.get()
+            && valuation.is_defined()
             && self.admits(values)
             && self.overlong_text(&valuation).is_none()
     }
@@ -173,23 +192,11 @@ impl Query<'_> {
             let Definition::Text(parent) = definition else { return None };
             let room = self.variables.room(var, self.inputs)?;
             let length = text_of(valuation.value(*parent)?)?.chars().count();
-            let is_spoken = || spoken.get_or_init(|| self.spoken())[var.0 as usize];
+            let formulas = self.conditions.iter().chain([self.goal]);
+            let is_spoken =
+                || spoken.get_or_init(|| self.variables.spoken(formulas))[var.0 as usize];
             (length > room as usize && is_spoken()).then_some(var)
         })
-    }
-
-    /// For each variable, whether a formula of the query depends on it.
-    fn spoken(&self) -> Vec<bool> {
-        let mut spoken = vec![false; self.variables.len()];
-        for formula in self.conditions.iter().chain([self.goal]) {
-            formula.for_each_var(&mut |var| spoken[var.0 as usize] = true);
-        }
-        for (var, definition) in self.variables.iter().rev() {
-            if spoken[var.0 as usize] {
-                definition.for_each_var(&mut |operand| spoken[operand.0 as usize] = true);
-            }
-        }
-        spoken
     }
 }
 

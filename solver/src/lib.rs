@@ -1,4 +1,4 @@
-//! Decides formulas over finite trees and integers. It knows nothing of Prolog programs.
+//! Decides formulas over finite trees and numbers. It knows nothing of Prolog programs.
 //!
 //! A formula speaks of [`Var`]s. Each is an input, a position inside one, or a function of
 //! earlier variables, so values for the inputs give a value to all. That makes a universally
@@ -14,7 +14,9 @@ mod integers;
 mod lemmas;
 mod linear;
 mod model;
+mod numbers;
 mod query;
+mod repair;
 mod selective;
 mod slice;
 mod sort;
@@ -27,6 +29,7 @@ pub use formula::Formula;
 pub use fuel::{Fuel, OutOfFuel};
 pub use integers::{Constraint, project};
 pub use linear::Linear;
+pub use numbers::{Operation, rank};
 pub use query::{Query, Solver, Unknown, Verdict};
 pub use selective::{Alternative, Selective, neg_constr};
 pub use sort::Sort;

@@ -85,6 +85,17 @@ impl Linear {
         self
     }
 
+    /// The quotient rounded down, if the divisor is not zero and divides every coefficient.
+    pub fn floor_divided(&self, divisor: &Int) -> Option<Linear> {
+        let divides = |term: &(Var, Int)| term.1.rem_truncate(divisor).is_zero();
+        (!divisor.is_zero() && self.terms.iter().all(divides)).then(|| {
+            let mut quotient =
+                Linear { terms: self.terms.clone(), constant: self.constant.div_floor(divisor) };
+            quotient.divide_coefficients(divisor);
+            quotient
+        })
+    }
+
     /// Adds `coefficient · var`.
     pub fn add_term(&mut self, var: Var, coefficient: Int) {
         match self.terms.binary_search_by_key(&var, |term| term.0) {

@@ -3,6 +3,7 @@
 use clpconc_term::Term;
 
 use crate::boolean::{self, Outcome};
+use crate::repair::{away_from_zero, polish};
 use crate::trees::Depth;
 use crate::{Formula, Fuel, Input, Variables};
 
@@ -38,7 +39,7 @@ pub enum Verdict {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 pub enum Unknown {
     Fuel,
-    /// A factor or divisor with a wide range was fixed, and no model was found with those values.
+    /// The query has a product, a quotient or an operation over a wide range, and no model was found.
     NonLinear,
     /// The query lies outside what the solver decides, and no model was found.
     Incomplete,
@@ -51,7 +52,38 @@ pub struct Solver {
 }
 
 impl Solver {
+    /// The floats of a model have as few digits as the query allows.
     pub fn solve(&mut self, query: Query) -> Verdict {
+        match self.solve_nearest(query) {
+            Verdict::Model(values) if query.variables.has_floats() => {
+                Verdict::Model(polish(query, values))
+            }
+            verdict => verdict,
+        }
+    }
+
+    /// Solves for a model on the boundary of the goal, if that is an inequality that holds of the hint.
+    /// Where floats skip the boundary itself, the model is the last before it.
+    pub fn solve_at_boundary(&mut self, query: Query) -> Verdict {
+        let Formula::NonNegative(sum) = query.goal else { return self.solve(query) };
+        let exact = self.solve_nearest(Query { goal: &Formula::Zero(sum.clone()), ..query });
+        let verdict = match exact {
+            _ if !query.variables.has_floats() => return exact,
+            Verdict::Model(_) => exact,
+            _ => match self.solve_nearest(Query { goal: &!query.goal.clone(), ..query }) {
+                Verdict::Model(beyond) => {
+                    self.solve_nearest(Query { hint: Some(&beyond), ..query })
+                }
+                verdict => verdict,
+            },
+        };
+        match verdict {
+            Verdict::Model(values) => Verdict::Model(away_from_zero(query, values)),
+            verdict => verdict,
+        }
+    }
+
+    fn solve_nearest(&mut self, query: Query) -> Verdict {
         let mut fuel = Fuel::new(query.fuel);
         let verdict = match boolean::search(query, &mut fuel) {
             Outcome::Model(values) => Verdict::Model(values),

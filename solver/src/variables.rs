@@ -1,8 +1,9 @@
 //! What a formula speaks of: the inputs, and values that follow from them.
 
 use clpconc_term::{Kinds, Term};
+use smallvec::SmallVec;
 
-use crate::{Formula, Linear, Sort};
+use crate::{Formula, Linear, Operation, Sort};
 
 /// Names a term that is determined by the inputs.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
@@ -45,6 +46,8 @@ pub enum Definition {
     Quotient(Box<[Linear; 2]>),
     /// The first value if the formula holds, else the second.
     Conditional(Box<(Formula, Linear, Linear)>),
+    /// A function of numbers. Inputs for which it has no value are no model of a query that needs it.
+    Apply(Operation, SmallVec<[Var; 2]>),
 }
 
 /// The definitions of the variables of one path.
@@ -84,6 +87,27 @@ impl Variables {
         self.definitions.truncate(count);
     }
 
+    /// For each variable, whether one of the formulas depends on it.
+    pub(crate) fn spoken<'a>(&self, formulas: impl IntoIterator<Item = &'a Formula>) -> Vec<bool> {
+        let mut spoken = vec![false; self.len()];
+        for formula in formulas {
+            formula.for_each_var(&mut |var| spoken[var.0 as usize] = true);
+        }
+        for (var, definition) in self.iter().rev() {
+            if spoken[var.0 as usize] {
+                definition.for_each_var(&mut |operand| spoken[operand.0 as usize] = true);
+            }
+        }
+        spoken
+    }
+
+    /// Whether any is computed from a float, or is a float that is computed.
+    pub(crate) fn has_floats(&self) -> bool {
+        self.definitions.iter().any(|definition| {
+            matches!(definition, Definition::Apply(it, _) if it.signature() != (Kinds::INTEGER, Kinds::INTEGER))
+        })
+    }
+
     /// The depth that is left for a position of an input, if there is a limit.
     pub(crate) fn room(&self, mut var: Var, inputs: &[Input]) -> Option<u32> {
         let mut levels = 0;
@@ -101,10 +125,10 @@ impl Variables {
 }
 
 impl Definition {
-    /// Whether it computes an integer from others.
+    /// Whether it computes a number from others.
     pub(crate) fn is_arithmetic(&self) -> bool {
-        use Definition::{Conditional, Product, Quotient, Sum};
-        matches!(self, Sum(_) | Product(_) | Quotient(_) | Conditional(_))
+        use Definition::{Apply, Conditional, Product, Quotient, Sum};
+        matches!(self, Sum(_) | Product(_) | Quotient(_) | Conditional(_) | Apply(..))
     }
 
     /// Visits each variable that the definition mentions.
@@ -120,6 +144,7 @@ impl Definition {
             Definition::Product(sums) | Definition::Quotient(sums) => {
                 sums.iter().flat_map(Linear::vars).for_each(visit);
             }
+            Definition::Apply(_, operands) => operands.iter().copied().for_each(visit),
             Definition::Conditional(parts) => {
                 let (condition, then, otherwise) = &**parts;
                 condition.for_each_var(visit);

@@ -47,20 +47,24 @@ impl Flip {
         solver: &mut Solver,
         subject: &Subject,
     ) -> Verdict {
-        let goal = match (self.aim, self.path.condition.conditions[self.index].clone()) {
-            (Aim::Boundary, Formula::NonNegative(sum)) => Formula::Zero(sum),
-            (_, condition) => !condition,
+        let condition = self.path.condition.conditions[self.index].clone();
+        let (goal, solve): (_, fn(&mut Solver, Query) -> Verdict) = match self.aim {
+            Aim::Boundary => (condition, Solver::solve_at_boundary),
+            Aim::Opposite => (!condition, Solver::solve),
         };
         let (variables, hint) = (&self.path.condition.variables, self.path.hint(subject));
-        solver.solve(Query {
-            inputs: &subject.inputs,
-            variables,
-            conditions,
-            goal: &goal,
-            hint,
-            seed: None,
-            fuel: FUEL,
-        })
+        solve(
+            solver,
+            Query {
+                inputs: &subject.inputs,
+                variables,
+                conditions,
+                goal: &goal,
+                hint,
+                seed: None,
+                fuel: FUEL,
+            },
+        )
     }
 }
 

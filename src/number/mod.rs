@@ -14,6 +14,7 @@ mod rational;
 mod tests;
 
 pub use error::{ArithmeticError, MAX_BITS};
+pub use float::nearest;
 pub use function::Function;
 pub use mixed::compare;
 

@@ -40,8 +40,8 @@ macro_rules! goal_files {
 goal_files! {
     character_types date format output random text_conversion text_parts
     aggregate apply assoc backcomp clpfd_arithmetic clpfd_forms clpfd_globals clpfd_reified
-    clpfd_search control coroutines ctypes database dcg_basics dcg_high_order debug error gensym
-    heaps integers lists nb_set occurs option ordsets pairs prolog_code quintus rbtrees reif
+    clpfd_search control coroutines ctypes database dcg_basics dcg_high_order debug error floats
+    gensym heaps integers lists nb_set occurs option ordsets pairs prolog_code quintus rbtrees reif
     solution_sequences solutions sort sorting state strings structure terms ugraphs utf8 variables
     varnumbers yall
 }

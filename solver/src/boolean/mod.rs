@@ -29,6 +29,9 @@ const MOST_DEAD_ENDS: u32 = 12;
 /// so the limit doubles only when every branch has been tried.
 const FIRST_UNFOLDING_LIMIT: u32 = 3;
 
+/// How many candidates of one search go to the local search.
+const MOST_REPAIRS: u32 = 3;
+
 pub enum Outcome {
     Model(Vec<Term>),
     Refuted(Depth),
@@ -77,6 +80,7 @@ struct Search<'a> {
     /// A stack of the variables whose definitions a lemma has spelt out.
     spelt_out: Vec<Var>,
     dead_ends: u32,
+    repairs_left: u32,
     unfoldings_left: u32,
     /// Whether a branch was given up for want of unfoldings.
     was_cut_short: bool,
@@ -122,6 +126,7 @@ impl<'a> Search<'a> {
             delegated: Vec::new(),
             spelt_out: Vec::new(),
             dead_ends: 0,
+            repairs_left: MOST_REPAIRS,
             unfoldings_left: unfoldings,
             was_cut_short: false,
             depth: Depth::Unused,

@@ -1,18 +1,21 @@
 //! Splits a product or a quotient on the values of one operand: all of them if they are few.
+//! Other candidates whose arithmetic is wrong go to the local search.
 
-use clpconc_term::{Int, Term};
+use clpconc_term::{Int, Kinds, Term};
 
-use super::{Origin, Search};
+use super::{Origin, Search, Step};
+use crate::claim::Claim;
 use crate::lemmas::{factors_to_fix, fix_factor, guesses};
+use crate::repair::{Leaf, repair};
 use crate::theory::{Candidate, Obstacle};
 use crate::{Formula, Linear, Unknown, Valuation, Var};
 
 /// The distances from its present value within which a factor may be confined.
 const RADII: [i64; 6] = [0, 2, 8, 32, 128, 256];
 
-impl Search<'_> {
+impl<'a> Search<'a> {
     /// The cases of a non-linear variable. If they are not all, the search can no longer refute the query.
-    pub(super) fn linearize(&mut self, var: Var, candidate: &Candidate) -> Formula {
+    pub(super) fn linearize(&mut self, var: Var, candidate: &Candidate) -> Step<'a> {
         let definition = self.query.variables.definition(var);
         let factors = factors_to_fix(definition);
         let value_under =
@@ -24,31 +27,66 @@ impl Search<'_> {
                 inputs.filter_map(|inputs| value_under(inputs, factor)).collect()
             })
             .collect();
-        for radius in RADII {
-            for (factor, known) in factors.iter().zip(&known) {
-                let Some(centre) = known.last().filter(|it| self.is_confined(factor, it, radius))
-                else {
-                    continue;
-                };
-                let offsets = (0..=radius).flat_map(|distance| [-distance, distance]).skip(1);
-                let case =
-                    |offset| fix_factor(var, definition, factor, &(centre + &Int::new(offset)));
-                return Formula::Or(offsets.map(case).collect());
-            }
+        let centres =
+            factors.iter().zip(&known).filter_map(|(it, known)| Some((it, known.last()?)));
+        if let Some((factor, values)) = self.narrowest(centres.collect()) {
+            let cases = values.iter().map(|value| fix_factor(var, definition, factor, value));
+            return Step::Lemma(Formula::Or(cases.collect()), Origin::Lemma);
+        }
+        if let Some(model) = self.repair(candidate) {
+            return Step::Accept(model);
         }
         self.doubt = Some(Unknown::NonLinear);
         let wanted = candidate
             .computed
             .iter()
             .find(|entry| entry.0 == var)
-            .map_or(Int::ZERO, |it| it.1.clone());
+            .and_then(|it| it.1.as_integer().cloned())
+            .unwrap_or_default();
         let mut cases = Vec::new();
         for (factor, known) in factors.iter().zip(&known) {
             let case = |(rank, value)| (rank, fix_factor(var, definition, factor, value));
             cases.extend(guesses(known, &wanted).iter().enumerate().map(case));
         }
         cases.sort_by_key(|case| case.0);
-        Formula::Or(cases.into_iter().map(|case| case.1).collect())
+        Step::Lemma(Formula::Or(cases.into_iter().map(|case| case.1).collect()), Origin::Lemma)
+    }
+
+    /// Repairs the candidate, or else splits on an integer with few values that the result depends on.
+    pub(super) fn mend_operation(&mut self, var: Var, candidate: &Candidate) -> Step<'a> {
+        if let Some(model) = self.repair(candidate) {
+            return Step::Accept(model);
+        }
+        let is_fixed = |var| {
+            let fixes = |it: &Claim| matches!(it.formula, Formula::Is(own, _) if *own == var);
+            self.literals.iter().any(|literal| literal.positive && fixes(literal))
+        };
+        let leaves =
+            Leaf::beneath(&self.variables, &candidate.inputs, [&Formula::Kind(var, Kinds::ALL)]);
+        let open = leaves.into_iter().filter(|leaf| !leaf.is_float && !is_fixed(leaf.var));
+        let integers: Vec<(Linear, Int)> =
+            open.map(|leaf| (leaf.var.into(), Int::new(leaf.place))).collect();
+        match self.narrowest(integers.iter().map(|(sum, value)| (sum, value)).collect()) {
+            Some((sum, values)) => {
+                let case = |value| Formula::Is(sum.terms()[0].0, Term::Integer(value));
+                Step::Lemma(Formula::Or(values.into_iter().map(case).collect()), Origin::Lemma)
+            }
+            None => Step::GiveUp(Unknown::NonLinear),
+        }
+    }
+
+    fn repair(&mut self, candidate: &Candidate) -> Option<Vec<Term>> {
+        self.repairs_left = self.repairs_left.checked_sub(1)?;
+        self.fuel.lend(self.fuel.left() / 4, |fuel| repair(self.query, &candidate.inputs, fuel))
+    }
+
+    /// Of sums with their present values, the one that is most confined, and all that it can be.
+    fn narrowest<'s>(&mut self, sums: Vec<(&'s Linear, &Int)>) -> Option<(&'s Linear, Vec<Int>)> {
+        RADII.into_iter().find_map(|radius| {
+            let &(sum, centre) = sums.iter().find(|it| self.is_confined(it.0, it.1, radius))?;
+            let offsets = (0..=radius).flat_map(|distance| [-distance, distance]).skip(1);
+            Some((sum, offsets.map(|offset| centre + &Int::new(offset)).collect()))
+        })
     }
 
     /// Whether the literals keep a sum within this distance of the centre.

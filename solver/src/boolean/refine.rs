@@ -106,16 +106,19 @@ impl<'a> Search<'a> {
         };
         let misjudged = candidate.computed.iter().filter(|(var, assumed)| {
             !is_linear(*var)
-                && valuation.value(*var).and_then(Term::as_integer) != Some(assumed)
+                && valuation.value(*var) != Some(assumed)
                 && !self.spelt_out.contains(var)
         });
         misjudged.map(|entry| entry.0).min()
     }
 
     fn spell_out(&mut self, var: Var, candidate: &Candidate) -> Step<'a> {
+        if matches!(self.variables.definition(var), Definition::Apply(..)) {
+            return self.mend_operation(var, candidate);
+        }
         self.spelt_out.push(var);
         let Definition::Conditional(parts) = self.query.variables.definition(var) else {
-            return Step::Lemma(self.linearize(var, candidate), Origin::Lemma);
+            return self.linearize(var, candidate);
         };
         let (condition, then, otherwise) = &**parts;
         let case =

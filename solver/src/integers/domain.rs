@@ -25,7 +25,7 @@ impl End {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, PartialEq, Debug)]
 pub struct Domain(SmallVec<[(End, End); 1]>);
 
 impl Domain {

@@ -12,6 +12,7 @@ use clpconc_term::{Int, deep};
 
 pub use self::domain::Domain;
 pub use self::projection::{Constraint, project};
+pub use self::proposal::solve_within;
 use self::{band::Band, differences::Difference};
 use crate::{Fuel, Linear, OutOfFuel, Var};
 

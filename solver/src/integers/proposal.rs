@@ -4,6 +4,7 @@
 //! and its "infeasible" means nothing.
 
 use clpconc_term::Int;
+use good_lp::solvers::microlp::MicroLpProblem;
 use good_lp::{Expression, ProblemVariables, SolverModel, Variable, variable};
 
 use super::Band;
@@ -46,17 +47,17 @@ fn optimize(bands: &[Band], preferred: &[Int], method: Method, nodes: u64) -> Op
         let margin = if method == Method::Rounding { rounding_error } else { 0.0 };
         problem.add_constraint(expression(&sum, &columns)?.geq(margin));
     }
-    // `good_lp` has no setting for a node limit, and without one the search need not end.
+    let values = solve_within(&problem, nodes)?;
+    Some(values[..columns.len()].iter().map(|value| Int::new(value.round() as i64)).collect())
+}
+
+/// The value of each variable. `good_lp` has no setting for a node limit, and without one the
+/// search need not end.
+pub fn solve_within(problem: &MicroLpProblem, nodes: u64) -> Option<Vec<f64>> {
     let mut options = microlp::SolveOptions::default();
     options.node_limit = Some(nodes);
     let solution = problem.as_inner().solve_with(options).ok()?.into_solution().ok()?;
-    Some(
-        solution
-            .iter()
-            .take(columns.len())
-            .map(|(_, value)| Int::new(value.round() as i64))
-            .collect(),
-    )
+    Some(solution.iter().map(|(_, value)| value).collect())
 }
 
 fn expression(sum: &Linear, columns: &[Variable]) -> Option<Expression> {

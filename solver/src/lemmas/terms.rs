@@ -1,12 +1,13 @@
 //! Unfolds a disequation or a comparison by one level, for the case that a candidate got wrong.
 
 use clpconc_term::{Kinds, Term};
+use smallvec::smallvec;
 
 use super::implies;
 use crate::claim::Claim;
 use crate::evaluate::text_of;
 use crate::trees::{RANKS, functor_of};
-use crate::{Definition, Formula, Linear, Valuation, Var, Variables};
+use crate::{Definition, Formula, Linear, Operation, Valuation, Var, Variables};
 
 /// A lemma for a literal that the inputs break. None if the literal is not one that unfolds.
 pub fn unfold(literal: Claim, inputs: &[Term], variables: &mut Variables) -> Option<Formula> {
@@ -76,6 +77,10 @@ impl Unfolder<'_> {
             }
             Kinds::ATOM | Kinds::STRING => same.push(equal(self.select(pair, Definition::Text))),
             Kinds::INTEGER => same.push(Formula::Zero(difference(pair))),
+            Kinds::FLOAT if is_finite(value) && !is_zero(value) => {
+                let ranks = pair.map(|var| self.rank(var, Kinds::FLOAT));
+                same.extend([!Formula::Zero(ranks[0].into()), Formula::Zero(difference(ranks))]);
+            }
             _ => same.extend(pair.map(|var| Formula::Is(var, value.clone()))),
         }
         !Formula::And(same)
@@ -111,10 +116,45 @@ impl Unfolder<'_> {
             (Kinds::INTEGER, Kinds::INTEGER) => {
                 (both(pair, a), !Formula::NonNegative(difference(pair)))
             }
+            _ if is_finite(a) && is_finite(b) => {
+                let premises = [Formula::Kind(pair[0], a.kind()), Formula::Kind(pair[1], b.kind())];
+                (premises, self.number_before(pair, [a.kind(), b.kind()]))
+            }
             _ => return None,
         };
         Some(implies(premises, signed(before)))
     }
+
+    /// Each is an integer or a float. On a tie a float comes first, and `-0.0` before `0.0`.
+    fn number_before(&mut self, pair: Pair, kinds: [Kinds; 2]) -> Formula {
+        let excess = difference([self.rank(pair[0], kinds[0]), self.rank(pair[1], kinds[1])]);
+        let is = |var, zero| Formula::Is(var, Term::Float(zero));
+        match kinds {
+            [Kinds::FLOAT, Kinds::FLOAT] => Formula::Or(vec![
+                !Formula::NonNegative(excess),
+                Formula::And(vec![is(pair[0], -0.0), is(pair[1], 0.0)]),
+            ]),
+            [Kinds::FLOAT, _] => Formula::NonNegative(excess.negated()),
+            _ => !Formula::NonNegative(excess),
+        }
+    }
+
+    /// The rank of a float, or of the float nearest to an integer.
+    fn rank(&mut self, number: Var, kind: Kinds) -> Var {
+        let mut apply =
+            |operation, var| self.variables.define(Definition::Apply(operation, smallvec![var]));
+        let float = if kind == Kinds::FLOAT { number } else { apply(Operation::Float, number) };
+        apply(Operation::Rank, float)
+    }
+}
+
+/// Whether it is a float or an integer that has a rank.
+fn is_finite(term: &Term) -> bool {
+    [Operation::Rank, Operation::Float].iter().any(|it| it.value(&[term]).is_some())
+}
+
+fn is_zero(term: &Term) -> bool {
+    matches!(term, Term::Float(value) if *value == 0.0)
 }
 
 /// Each of the two has the term's functor, or if it has none its kind.

@@ -92,6 +92,19 @@ impl<'a> Fresh<'a> {
         value
     }
 
+    /// The value that a float would like to have.
+    pub fn float_for(&mut self, class: &Class) -> f64 {
+        if let Some(&Term::Float(hinted)) = class.hint {
+            return hinted;
+        }
+        let value = match &mut self.random {
+            Some(random) => f64::from(random.i32(-40..160)) / 4.0,
+            None => f64::from(self.start(Kinds::FLOAT)) + 1.5,
+        };
+        self.mark_used(&Term::Float(value));
+        value
+    }
+
     fn code(&self, domain: &Domain) -> Int {
         let codes = || readable().map(Int::from).filter(|code| domain.contains(code));
         let unused = codes().find(|code| !self.used().contains(&Term::Integer(code.clone())));

@@ -1,4 +1,5 @@
 //! Turns the classes that must be integers, and all that is said of them, into an integer system.
+//! A float that an operation touches joins them, by its rank.
 
 use std::cell::LazyCell;
 use std::cmp::max_by_key;
@@ -6,31 +7,69 @@ use std::cmp::max_by_key;
 use clpconc_term::{Int, Kinds, Rational, Term};
 
 use super::Obstacle;
+use super::operations::Application;
 use crate::claim::Claim;
 use crate::evaluate::{product, quotient};
 use crate::integers::{Domain, System};
 use crate::lemmas::{extremum, quotient_bounds};
 use crate::model::Fresh;
+use crate::numbers::{MOST_RANK, float_of_rank, rank};
 use crate::trees::{ClassId, Exclusion, Graph, Precedence, Selector};
 use crate::{Definition, Formula, Fuel, Linear, OutOfFuel, Sort, Valuation, Var};
 
-/// A value for each class that must be an integer and is not a constant, by the index of its root.
+/// A value for each class that has a column, by the index of its root.
 pub fn solve(
     graph: &Graph,
     literals: &[Claim],
     fresh: &mut Fresh,
     fuel: &mut Fuel,
 ) -> Result<Vec<Option<Term>>, Obstacle> {
-    let mut translation = Translation::new(graph, literals.len());
+    let applications = Application::all(graph);
+    let mut translation = Translation::new(graph, &applications, literals.len());
     literals.iter().for_each(|&literal| translation.add_literal(literal));
     graph.computed.iter().for_each(|&var| translation.add_definition(var));
     translation.add_exclusions();
     translation.add_arities();
     translation.add_precedences(fuel)?;
+    translation.add_operations(&applications, fuel)?;
     let preferred = translation.preferred(fresh);
     let solution = translation.system.solve(&preferred, fuel)?.ok_or(Obstacle::Conflict)?;
-    let value = |column: Var| Term::Integer(solution[column.0 as usize].clone());
-    Ok(translation.columns.iter().map(|column| column.map(value)).collect())
+    let value = |(root, column): (u32, &Option<Var>)| {
+        Some(translation.number_at(ClassId(root), &solution[(*column)?.0 as usize]))
+    };
+    Ok((0..).zip(&translation.columns).map(value).collect())
+}
+
+/// An integer itself, and the rank of a float.
+fn place_of(number: &Term) -> Option<Int> {
+    match number {
+        Term::Float(value) => Some(Int::new(rank(*value))),
+        _ => number.as_integer().cloned(),
+    }
+}
+
+fn excludes_float(graph: &Graph, root: ClassId, float: f64) -> bool {
+    graph
+        .exclusions_of(root)
+        .any(|it| matches!(it, Exclusion::Term(term) if *term == Term::Float(float)))
+}
+
+/// The ranks of the finite floats, without those that a root is not.
+fn ranks_of(graph: &Graph, root: ClassId) -> Domain {
+    let mut domain = Domain::between(Some(Int::new(-MOST_RANK)), Some(Int::new(MOST_RANK)));
+    if let Some(members) = graph[root].members() {
+        let mut others = Domain::all();
+        members.iter().filter_map(place_of).for_each(|member| others.remove(&member));
+        domain = domain.intersection(&others.complement());
+    }
+    for exclusion in graph.exclusions_of(root) {
+        if let Exclusion::Term(&Term::Float(float)) = exclusion
+            && (float != 0.0 || excludes_float(graph, root, -float))
+        {
+            domain.remove(&Int::new(rank(float)));
+        }
+    }
+    domain
 }
 
 /// The integers that a root's sorts allow, without those that it is not.
@@ -77,31 +116,55 @@ pub fn most_integer_before(number: &Term) -> Option<Int> {
     Some(&not_before - &Int::ONE)
 }
 
-struct Translation<'g, 'a> {
+pub(super) struct Translation<'g, 'a> {
     graph: &'g Graph<'a>,
-    system: System,
+    pub(super) system: System,
     /// By the index of a root.
     columns: Vec<Option<Var>>,
 }
 
 impl<'g, 'a> Translation<'g, 'a> {
-    fn new(graph: &'g Graph<'a>, constraints: usize) -> Self {
+    fn new(graph: &'g Graph<'a>, applications: &[Application], constraints: usize) -> Self {
         let mut system = System::with_capacity(graph.size(), constraints);
         let mut columns = vec![None; graph.size()];
-        for root in graph.roots() {
-            if graph[root].kinds == Kinds::INTEGER && graph[root].constant.is_none() {
-                columns[root.index()] = Some(system.add_column(domain_of(graph, root)));
-            }
+        for root in graph.roots().filter(|&root| graph[root].constant.is_none()) {
+            let domain = match graph[root].kinds {
+                Kinds::INTEGER => domain_of(graph, root),
+                Kinds::FLOAT if applications.iter().any(|it| it.touches(root)) => {
+                    ranks_of(graph, root)
+                }
+                _ => continue,
+            };
+            columns[root.index()] = Some(system.add_column(domain));
         }
         Translation { graph, system, columns }
     }
 
-    /// A root as a column or a constant, if it must be an integer.
-    fn integer(&self, root: ClassId) -> Option<Linear> {
+    /// An integer, or the rank of a float, as a column or a constant.
+    pub(super) fn place(&self, root: ClassId) -> Option<Linear> {
         match self.columns[root.index()] {
             Some(column) => Some(column.into()),
-            None => Some(self.graph[root].constant?.as_integer()?.clone().into()),
+            None => Some(place_of(self.graph[root].constant?)?.into()),
         }
+    }
+
+    fn integer(&self, root: ClassId) -> Option<Linear> {
+        self.place(root).filter(|_| !self.is_float(root))
+    }
+
+    pub(super) fn is_float(&self, root: ClassId) -> bool {
+        self.graph[root].kinds == Kinds::FLOAT
+    }
+
+    /// The value of a root at this place. Zero has a minus sign only if it had one, or must have.
+    fn number_at(&self, root: ClassId, place: &Int) -> Term {
+        if !self.is_float(root) {
+            return Term::Integer(place.clone());
+        }
+        let float = float_of_rank(place.to_i64().unwrap_or_default());
+        let kept = if self.graph[root].hint == Some(&Term::Float(-0.0)) { -0.0 } else { 0.0 };
+        let zero = if excludes_float(self.graph, root, kept) { -kept } else { kept };
+        Term::Float(if float == 0.0 { zero } else { float })
     }
 
     /// A sum of variables, which the graph has made integers, as a sum of columns.
@@ -253,6 +316,8 @@ impl<'g, 'a> Translation<'g, 'a> {
                 .is_some_and(|var| self.graph.context.variables.definition(var).is_arithmetic());
             values.push(if is_computed {
                 Int::ZERO
+            } else if self.is_float(root) {
+                Int::new(rank(fresh.float_for(class)))
             } else {
                 fresh.integer_for(class, self.system.domain(*column))
             });
@@ -262,6 +327,11 @@ impl<'g, 'a> Translation<'g, 'a> {
             LazyCell::new(|| Valuation::new(context.variables, context.hint.unwrap_or_default()));
         for &var in &self.graph.computed {
             let Some(column) = self.columns[self.graph.class_of(var).index()] else { continue };
+            let number = |operand: &Var| {
+                let root = self.graph.class_of(*operand);
+                let place = self.place(root).unwrap_or_default().value_at(&values);
+                self.number_at(root, &self.range(root).nearest(&place).unwrap_or(place))
+            };
             let at = |sum: &Linear| self.sum(sum).value_at(&values);
             values[column.0 as usize] = match self.graph.context.variables.definition(var) {
                 Definition::Sum(sum) => at(sum),
@@ -273,6 +343,10 @@ impl<'g, 'a> Translation<'g, 'a> {
                     Some(sign) => max_by_key(at(&parts.1), at(&parts.2), |value| value * &sign),
                     None => hinted.sum(&var.into()).unwrap_or_default(),
                 },
+                Definition::Apply(operation, operands) => {
+                    let operands = [&number(&operands[0]), &number(&operands[operands.len() - 1])];
+                    operation.value(&operands).as_ref().and_then(place_of).unwrap_or_default()
+                }
                 _ => continue,
             };
         }

@@ -1,10 +1,11 @@
 //! Checks a conjunction of literals: trees first, then integers, then a candidate for the inputs.
 
 mod arithmetic;
+mod operations;
 
 use std::cell::OnceCell;
 
-use clpconc_term::{Int, Term};
+use clpconc_term::Term;
 use typed_arena::Arena;
 
 pub use self::arithmetic::{domain_of, least_integer_after, most_integer_before};
@@ -41,7 +42,7 @@ impl<'a> Context<'a> {
 pub struct Candidate {
     pub inputs: Vec<Term>,
     /// What the arithmetic variables were taken to be. A non-linear one may differ from its true value.
-    pub computed: Vec<(Var, Int)>,
+    pub computed: Vec<(Var, Term)>,
 }
 
 /// Why there is no candidate.
@@ -83,7 +84,7 @@ pub fn check<'a>(
     let assumed = |&var: &Var| {
         let class = graph.class_of(var);
         let value = values[class.index()].as_ref().or(graph[class].constant)?;
-        Some((var, value.as_integer()?.clone()))
+        Some((var, value.clone()))
     };
     let computed = graph.computed.iter().filter_map(assumed).collect();
     Ok(Candidate { inputs: model::build(graph, values, fresh, fuel)?, computed })

@@ -1,4 +1,4 @@
-//! Enters literals into the graph. Of arithmetic it records only that the operands are integers.
+//! Enters literals into the graph. Of arithmetic it records only the kinds of the operands.
 
 use clpconc_term::{Kinds, Term, deep};
 
@@ -99,6 +99,11 @@ impl<'a> Graph<'a> {
             Definition::Product(sums) | Definition::Quotient(sums) => {
                 self.compute(var, sums.iter())?
             }
+            Definition::Apply(operation, operands) => {
+                let (taken, given) = operation.signature();
+                operands.iter().try_for_each(|&it| self.mention_as(it, taken).map(drop))?;
+                self.add_computed(var, given)?
+            }
             Definition::Conditional(parts) => {
                 // In general a branch may speak of positions that exist only under the condition.
                 let values = extremum(parts).map(|_| [&parts.1, &parts.2]);
@@ -146,8 +151,12 @@ impl<'a> Graph<'a> {
         operands: impl IntoIterator<Item = &'a Linear>,
     ) -> Result<ClassId, Conflict> {
         operands.into_iter().try_for_each(|sum| self.mention_sum(sum))?;
+        self.add_computed(var, Kinds::INTEGER)
+    }
+
+    fn add_computed(&mut self, var: Var, kind: Kinds) -> Result<ClassId, Conflict> {
         let class = self.add(None);
-        self.restrict(class, Kinds::INTEGER)?;
+        self.restrict(class, kind)?;
         self.computed.push(var);
         Ok(class)
     }

@@ -1,6 +1,7 @@
 //! Tests of the solver through its public interface.
 
 mod brute_force;
+mod floats;
 mod integers;
 mod models;
 mod problem;

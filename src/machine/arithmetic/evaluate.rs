@@ -19,6 +19,9 @@ impl Machine<'_> {
             return self.integer(cell);
         }
         if cell.is_shadow() && self.functor(cell).is_none() {
+            if let Some(float) = self.symbolic_float(cell) {
+                return Ok(float);
+            }
             self.fix_non_integer(cell)?;
         }
         let cell = self.deref(cell);
@@ -41,6 +44,23 @@ impl Machine<'_> {
             },
             number => Ok(Number::plain(number)),
         }
+    }
+
+    /// A shadow that is no integer, if it is a finite float. Where its type leaves only floats and
+    /// fractions, it is taken to be a float.
+    fn symbolic_float(&mut self, shadow: Cell) -> Option<Number> {
+        let kinds = self.kinds(shadow);
+        let value = kinds.contains(Kinds::FLOAT).then(|| self.concrete_value(shadow))?;
+        if !matches!(value, Term::Float(float) if float.is_finite()) {
+            return None;
+        }
+        let var = Var(shadow.index() as u32);
+        if kinds != Kinds::FLOAT {
+            let is_number = Kinds::NUMBER.contains(kinds);
+            let kind = if is_number { DecisionKind::Unevaluable } else { DecisionKind::Pin };
+            self.record(Formula::Kind(var, Kinds::FLOAT), kind);
+        }
+        Some(Number::symbolic(value, var.into()))
     }
 
     /// Fixes enough of a shadow that is no integer to evaluate it.

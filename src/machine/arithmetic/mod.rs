@@ -1,8 +1,10 @@
-//! Arithmetic. An integer that depends on the inputs carries a linear sum beside its value.
+//! Arithmetic. A number that depends on the inputs carries a linear sum beside its value.
 
+mod bits;
 mod chance;
 mod compiled;
 mod evaluate;
+mod operations;
 mod symbolic;
 
 use clpconc_solver::{Formula, Linear};
@@ -15,7 +17,7 @@ use crate::program::{Cell, Comparison};
 #[derive(Clone, Debug)]
 pub struct Number {
     pub value: Term,
-    /// Present only for an integer, and then it has a variable.
+    /// It has a variable. For a float, it is the one variable that the float is.
     pub sum: Option<Linear>,
 }
 
@@ -37,6 +39,10 @@ impl Number {
 
     fn is_integer(&self) -> bool {
         matches!(self.value, Term::Integer(_))
+    }
+
+    fn is_float(&self) -> bool {
+        matches!(self.value, Term::Float(_))
     }
 }
 
@@ -62,6 +68,10 @@ impl Machine<'_> {
                 self.spend(sum.terms().len())?;
                 Ok(self.shadows.derived_integer(sum, value))
             }
+            (value @ Term::Float(_), Some(sum)) if !self.shadows.is_truncated() => {
+                let (var, terms) = (self.variable_for(&sum), &self.arenas.terms);
+                Ok(self.shadows.float(var, || terms.alloc(value)))
+            }
             (value, _) => self.constant(&value),
         }
     }
@@ -74,12 +84,16 @@ impl Machine<'_> {
         if a.sum.is_none() && b.sum.is_none() {
             return holds;
         }
-        if !a.is_integer() || !b.is_integer() {
+        let difference = match a.is_integer() && b.is_integer() {
+            true => Some(a.linear() - &b.linear()),
+            false if a.is_float() || b.is_float() => self.float_difference(a, b),
+            false => None,
+        };
+        let Some(difference) = difference else {
             self.pin_number(a);
             self.pin_number(b);
             return holds;
-        }
-        let difference = a.linear() - &b.linear();
+        };
         if difference.as_constant().is_some() {
             return holds;
         }
@@ -96,8 +110,15 @@ impl Machine<'_> {
 
     /// The number as a plain one.
     pub fn pin_number(&mut self, number: &Number) -> Number {
-        if let (Some(sum), Term::Integer(value)) = (&number.sum, &number.value) {
-            self.record_pin(Formula::Zero(sum.clone().plus_constant(-value)));
+        match (&number.sum, &number.value) {
+            (None, _) => {}
+            (Some(sum), Term::Integer(value)) => {
+                self.record_pin(Formula::Zero(sum.clone().plus_constant(-value)));
+            }
+            (Some(sum), float) => {
+                let var = self.variable_for(sum);
+                self.record_pin(Formula::Is(var, float.clone()));
+            }
         }
         Number::plain(number.value.clone())
     }

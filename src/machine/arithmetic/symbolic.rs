@@ -1,4 +1,5 @@
-//! The symbolic rule of each arithmetic function. One that has none pins its arguments.
+//! The symbolic rule of each function on integers. One that has none, here or among the
+//! operations, pins its arguments.
 
 use clpconc_solver::{Definition, Formula, Linear};
 use clpconc_term::{Atom, Int, Term, atom};
@@ -10,24 +11,29 @@ use crate::number::{ArithmeticError, Function};
 use crate::program::{Comparison, Key};
 
 /// The highest power that is written out as a product.
-const MAX_EXPONENT: i64 = 4;
+const MAX_EXPONENT: i64 = 8;
 
 impl Machine<'_> {
     pub fn apply(&mut self, function: Function, args: &[Number]) -> Step<Number> {
         if !function.is_repeatable() {
             self.mark_unrepeatable();
         }
-        let mut sum = None;
+        let values: SmallVec<[Term; 2]> = args.iter().map(|arg| arg.value.clone()).collect();
+        let words = |value: &Term| value.as_integer().map_or(0, |integer| integer.bits() / 64);
+        self.spend(values.iter().map(words).sum())?;
+        let (result, mut sum) = (function.apply(&values), None);
         if args.iter().any(|arg| arg.sum.is_some()) && !self.shadows.is_truncated() {
+            if let Some(float) = misplaced_float(function, args) {
+                let culprit = self.number_cell(float.clone())?;
+                return Err(self.type_error("integer", culprit));
+            }
             sum = args.iter().all(Number::is_integer).then(|| self.rule(function, args)).flatten();
+            sum = sum.or_else(|| self.operate(function, args, result.as_ref().ok()));
             if sum.is_none() {
                 args.iter().for_each(|arg| drop(self.pin_number(arg)));
             }
         }
-        let values: SmallVec<[Term; 2]> = args.iter().map(|arg| arg.value.clone()).collect();
-        let words = |value: &Term| value.as_integer().map_or(0, |integer| integer.bits() / 64);
-        self.spend(values.iter().map(words).sum())?;
-        match (function.apply(&values), sum) {
+        match (result, sum) {
             (Ok(_), _) if !function.is_repeatable() => Ok(Number::plain(self.draw(function, args))),
             (Ok(value), Some(sum)) => Ok(Number::symbolic(value, sum)),
             (Ok(value), None) => Ok(Number::plain(value)),
@@ -59,7 +65,9 @@ impl Machine<'_> {
     fn unary(&mut self, function: Function, x: Linear) -> Option<Linear> {
         use Function::*;
         Some(match function {
-            Plus | Truncate | Integer | Floor | Ceiling | Round => x,
+            Plus | Eval | Truncate | Integer | Floor | Ceiling | Ceil | Round | IntegerPart
+            | Numerator | Rational | Rationalize => x,
+            FractionalPart | Denominator => Linear::default(),
             Negate => x.negated(),
             BitNot => x.negated().plus_constant(-1),
             Abs => self.if_non_negative(&x, x.clone(), x.clone().negated()),
@@ -83,16 +91,15 @@ impl Machine<'_> {
             Min => self.if_non_negative(&(y.clone() - &x), x, y),
             Max => self.if_non_negative(&(x.clone() - &y), x, y),
             Divide | IntDivide | Div | Mod | Rem => self.division(function, left, right)?,
-            ShiftLeft => x.scaled(&power_of_two(small?)?),
-            ShiftRight => self.quotient(x, power_of_two(small?)?.into()),
-            BitAnd | BitOr | BitXor => {
-                let common = self.masked(&x, &y).or_else(|| self.masked(&y, &x))?;
-                match function {
-                    BitAnd => common,
-                    BitOr => x + &y - &common,
-                    _ => x + &y - &common.scaled(&Int::new(2)),
-                }
+            ShiftLeft => {
+                let factor = self.shift_factor(right)?;
+                self.product(x, factor)
             }
+            ShiftRight => {
+                let factor = self.shift_factor(right)?;
+                self.quotient(x, factor)
+            }
+            BitAnd | BitOr | BitXor => self.bitwise(function, left, right),
             Power | Caret => {
                 let exponent = small.filter(|exponent| (0..=MAX_EXPONENT).contains(exponent))?;
                 (0..exponent).fold(constant(1), |power, _| self.product(power, x.clone()))
@@ -113,6 +120,9 @@ impl Machine<'_> {
         let floor = self.quotient(x.clone(), y.clone());
         let modulus = x.clone() - &self.product(floor.clone(), y.clone());
         let mut truncated = || {
+            if modulus == Linear::default() {
+                return floor.clone();
+            }
             // Rounding down and rounding towards zero differ for an inexact, negative quotient.
             let differ = Formula::And(vec![
                 !Formula::NonNegative(floor.clone()),
@@ -131,28 +141,12 @@ impl Machine<'_> {
             _ => {
                 let is_whole =
                     left.value.as_integer()?.rem_truncate(right.value.as_integer()?).is_zero();
-                self.decide(Formula::Zero(modulus), is_whole).then_some(floor)
+                if modulus.as_constant().is_none() {
+                    self.decide(Formula::Zero(modulus), is_whole);
+                }
+                is_whole.then_some(floor)
             }
         }
-    }
-
-    /// `x /\ mask` for a constant mask: the sum of what each run of one bits keeps.
-    fn masked(&mut self, x: &Linear, mask: &Linear) -> Option<Linear> {
-        let mut mask = u64::try_from(mask.as_constant()?.to_i64()?).ok()?;
-        let mut kept = Linear::default();
-        while mask != 0 {
-            let low = mask.trailing_zeros();
-            let high = low + (mask >> low).trailing_ones();
-            kept = kept + &self.rounded_down(x, low)? - &self.rounded_down(x, high)?;
-            mask &= u64::MAX << high;
-        }
-        Some(kept)
-    }
-
-    /// `x` with its lowest bits cleared.
-    fn rounded_down(&mut self, x: &Linear, bits: u32) -> Option<Linear> {
-        let unit = power_of_two(bits.into())?;
-        Some(self.quotient(x.clone(), unit.clone().into()).scaled(&unit))
     }
 
     fn product(&mut self, x: Linear, y: Linear) -> Linear {
@@ -163,10 +157,11 @@ impl Machine<'_> {
         }
     }
 
-    fn quotient(&mut self, x: Linear, y: Linear) -> Linear {
-        match y.as_constant() {
-            Some(divisor) if *divisor == Int::ONE => x,
-            _ => self.shadows.define(Definition::Quotient(Box::new([x, y]))).into(),
+    /// The quotient rounded down.
+    pub(super) fn quotient(&mut self, x: Linear, y: Linear) -> Linear {
+        match y.as_constant().and_then(|divisor| x.floor_divided(divisor)) {
+            Some(quotient) => quotient,
+            None => self.shadows.define(Definition::Quotient(Box::new([x, y]))).into(),
         }
     }
 
@@ -184,7 +179,14 @@ fn constant(value: i64) -> Linear {
     Int::new(value).into()
 }
 
-fn power_of_two(exponent: i64) -> Option<Int> {
-    let exponent = usize::try_from(exponent).ok().filter(|&exponent| exponent <= 1024)?;
-    Some((dashu_int::IBig::ONE << exponent).into())
+/// The float that a function of two integers raises a type error for.
+fn misplaced_float(function: Function, args: &[Number]) -> Option<&Number> {
+    use Function::*;
+    let takes_integers = matches!(
+        function,
+        IntDivide | Rem | Div | Mod | Gcd | Lcm | ShiftLeft | ShiftRight | BitAnd | BitOr | BitXor
+    );
+    let culprit = args.iter().find(|arg| takes_integers && !arg.is_integer())?;
+    let is_finite = |arg: &Number| !matches!(arg.value, Term::Float(float) if !float.is_finite());
+    args.iter().all(is_finite).then_some(culprit)
 }

@@ -63,6 +63,15 @@ impl<'r> Shadows<'r> {
         Cell::new(Tag::Input, var.0 as usize)
     }
 
+    /// The shadow of a float. One that was computed becomes a position like an input's.
+    pub fn float(&mut self, var: Var, value: impl FnOnce() -> &'r Term) -> Cell {
+        static FLOAT: Sort = Sort::Of(Kinds::FLOAT);
+        if self.position(var).value.is_none() {
+            *self.position_mut(var) = Position::new(&FLOAT, Some(value()), false);
+        }
+        Cell::new(Tag::Input, var.0 as usize)
+    }
+
     /// The constant that the path has fixed a shadow to, or else the shadow.
     #[inline]
     pub fn settled(&self, shadow: Cell) -> Cell {

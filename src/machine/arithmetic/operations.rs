@@ -1,0 +1,203 @@
+//! Functions that the solver knows as operations: those on floats, and a few on integers.
+//!
+//! Whether an argument lies in the function's domain is a decision. That a float overflows is not:
+//! a run in which one does is pinned.
+
+use clpconc_solver::{Definition, Linear, Operation, Var, rank};
+use clpconc_term::{Int, Kinds, Term};
+use smallvec::SmallVec;
+
+use super::Number;
+use crate::machine::Machine;
+use crate::number::{self, Function};
+use crate::program::Comparison;
+
+/// What the decisions on its arguments leave of a function.
+enum Case {
+    Operation(Operation),
+    /// It is this argument.
+    Argument(usize),
+    /// It has the same value or error for all inputs that decide so.
+    Settled,
+}
+
+impl Machine<'_> {
+    /// The sum for a result, which is none if there was an error. Gives none if there is no rule.
+    pub(super) fn operate(
+        &mut self,
+        function: Function,
+        args: &[Number],
+        result: Option<&Term>,
+    ) -> Option<Linear> {
+        if !args.iter().all(|arg| arg.as_float().is_some() && arg.value.kind() != Kinds::FRACTION) {
+            return None;
+        }
+        let operation = match self.case(function, args)? {
+            Case::Operation(operation) => operation,
+            Case::Argument(index) => {
+                return (result == Some(&args[index].value)).then(|| args[index].linear());
+            }
+            Case::Settled => return Some(Linear::default()),
+        };
+        let takes_floats = operation.signature().0 == Kinds::FLOAT;
+        let value = |arg: &Number| match takes_floats {
+            true => arg.as_float().map(Term::Float),
+            false => Some(arg.value.clone()),
+        };
+        // The two agree but for overflows and a few oddities of SWI-Prolog's.
+        if operation.value(&[&value(args.first()?)?, &value(args.last()?)?]).as_ref()
+            != Some(result?)
+        {
+            return None;
+        }
+        let mut operand =
+            |arg| if takes_floats { self.float_variable(arg) } else { Some(self.variable(arg)) };
+        let operands = args.iter().map(&mut operand).collect::<Option<_>>()?;
+        Some(self.shadows.define(Definition::Apply(operation, operands)).into())
+    }
+
+    fn case(&mut self, function: Function, args: &[Number]) -> Option<Case> {
+        use Function::*;
+        let (x, y) = (args.first()?, args.last()?);
+        let on_integers = x.is_integer() && y.is_integer();
+        let unless =
+            |fails: bool, operation| if fails { Case::Settled } else { Case::Operation(operation) };
+        Some(match function {
+            Plus | Eval => Case::Argument(0),
+            Float if !on_integers => Case::Argument(0),
+            Min | Max if x.is_integer() != y.is_integer() => self.mixed_extreme(function, x, y),
+            Divide if self.is(y, Comparison::Equal, 0) => {
+                self.is(x, Comparison::Equal, 0);
+                Case::Settled
+            }
+            Divide => Case::Operation(Operation::Divide),
+            Power | Caret => self.power_case(x, y)?,
+            Sqrt => unless(self.is(x, Comparison::Less, 0), Operation::Sqrt),
+            Log | Log10 => unless(
+                self.is(x, Comparison::Less, 0) || self.is(x, Comparison::Equal, 0),
+                if function == Log { Operation::Log } else { Operation::Log10 },
+            ),
+            Asin | Acos => unless(
+                self.is(x, Comparison::Less, -1) || self.is(x, Comparison::Greater, 1),
+                if function == Asin { Operation::Asin } else { Operation::Acos },
+            ),
+            // The error names the argument, so outside the domain it is pinned.
+            CountOnes if self.is(x, Comparison::AtLeast, 0) => {
+                Case::Operation(Operation::CountOnes)
+            }
+            HighestBit if self.is(x, Comparison::Greater, 0) => {
+                Case::Operation(Operation::HighestBit)
+            }
+            _ => Case::Operation(total_operation(function)?),
+        })
+    }
+
+    /// The kind of the result depends on which argument wins. On a tie the float does.
+    fn mixed_extreme(&mut self, function: Function, x: &Number, y: &Number) -> Case {
+        let (float, integer) = if x.is_integer() { (y, x) } else { (x, y) };
+        let beats =
+            if function == Function::Min { Comparison::AtMost } else { Comparison::AtLeast };
+        Case::Argument(usize::from(self.compare(beats, float, integer) == x.is_integer()))
+    }
+
+    fn power_case(&mut self, base: &Number, exponent: &Number) -> Option<Case> {
+        let on_integers = base.is_integer() && exponent.is_integer();
+        if on_integers && self.is(exponent, Comparison::AtLeast, 0) {
+            return Some(Case::Operation(Operation::IntegerPower));
+        }
+        if self.is(exponent, Comparison::Equal, 0)
+            || (base.is_integer() && self.is(base, Comparison::Equal, 1))
+        {
+            return Some(Case::Settled);
+        }
+        if base.is_integer() && self.is(base, Comparison::Equal, 0) {
+            self.is(exponent, Comparison::Less, 0);
+            return Some(Case::Settled);
+        }
+        let is_whole = exponent.is_integer()
+            || (exponent.sum.is_none() && exponent.as_float()?.fract() == 0.0);
+        if on_integers && self.is(base, Comparison::Equal, -1) {
+            None
+        } else if !is_whole && self.is(base, Comparison::Less, 0) {
+            exponent.sum.is_none().then_some(Case::Settled)
+        } else if self.is(exponent, Comparison::Less, 0) && self.is(base, Comparison::Equal, 0) {
+            Some(Case::Settled)
+        } else {
+            Some(Case::Operation(Operation::Power))
+        }
+    }
+
+    pub(super) fn is(&mut self, number: &Number, comparison: Comparison, constant: i64) -> bool {
+        self.compare(comparison, number, &constant.into())
+    }
+
+    /// A sum that compares with zero as the first number does with the second, if one is a float.
+    pub(super) fn float_difference(&mut self, a: &Number, b: &Number) -> Option<Linear> {
+        Some(self.rank(a)? - &self.rank(b)?)
+    }
+
+    fn rank(&mut self, number: &Number) -> Option<Linear> {
+        Some(match number.sum {
+            None => Int::new(rank(number.as_float()?)).into(),
+            Some(_) => {
+                let float = self.float_variable(number)?;
+                self.operation(Operation::Rank, &[float]).into()
+            }
+        })
+    }
+
+    /// The variable for a number's nearest float, if that is finite.
+    fn float_variable(&mut self, number: &Number) -> Option<Var> {
+        let float = number.as_float()?;
+        if number.sum.is_none() {
+            return Some(self.shadows.define(Definition::Constant(Term::Float(float))));
+        }
+        let var = self.variable(number);
+        Some(if number.is_integer() { self.operation(Operation::Float, &[var]) } else { var })
+    }
+
+    /// The variable that is this number.
+    pub(super) fn variable(&mut self, number: &Number) -> Var {
+        match &number.sum {
+            Some(sum) => self.variable_for(sum),
+            None => self.shadows.define(Definition::Constant(number.value.clone())),
+        }
+    }
+
+    pub(super) fn variable_for(&mut self, sum: &Linear) -> Var {
+        match sum.terms() {
+            [(var, factor)] if *factor == Int::ONE && sum.constant().is_zero() => *var,
+            _ => self.shadows.define(Definition::Sum(Box::new(sum.clone()))),
+        }
+    }
+
+    pub(super) fn operation(&mut self, operation: Operation, operands: &[Var]) -> Var {
+        self.shadows.define(Definition::Apply(operation, SmallVec::from_slice(operands)))
+    }
+}
+
+impl Number {
+    /// The nearest float, if it is finite.
+    fn as_float(&self) -> Option<f64> {
+        number::nearest(&self.value).filter(|float| float.is_finite())
+    }
+}
+
+/// The operation for a function that takes any finite arguments of the right kinds.
+fn total_operation(function: Function) -> Option<Operation> {
+    macro_rules! namesakes {
+        ($($name:ident)*) => {
+            match function {
+                $(Function::$name => Operation::$name,)*
+                Function::Integer => Operation::Round,
+                Function::Ceil => Operation::Ceiling,
+                Function::AtanOfRatio => Operation::Atan2,
+                _ => return None,
+            }
+        };
+    }
+    Some(namesakes! {
+        Add Subtract Multiply Min Max Negate Abs Sign Float Floor Ceiling Round Truncate
+        IntegerPart FractionalPart Exp Sin Cos Tan Atan Atan2 Gcd
+    })
+}
