@@ -6,16 +6,13 @@ use rustc_hash::FxHashMap;
 use clpconc_term::Term;
 
 use super::inquiry::{Calls, Evidence, Inquiry, strict};
-use super::search::{Ground, Hunt, phases};
+use super::search::{Ground, Hunt, TURN, phases};
 use super::typing::Typing;
 use super::waiver::is_waived;
 use super::{Expectation, Finding, Target, steadfast};
 use crate::explore::{Subject, Summary, size};
 use crate::load::Loaded;
 use crate::suite::{Plan, PlanError};
-
-/// Targets take turns of this much work, so that running out of time starves none.
-const TURN: u64 = 100_000;
 
 /// The result of `clpconc check`.
 pub struct Audit {
@@ -154,10 +151,12 @@ impl<'a> Examiner<'a> {
     fn advance(&mut self) {
         let inquiry = &mut self.inquiry;
         let has_fault = |inquiry: &Inquiry| !inquiry.evidence.findings.is_empty();
-        self.open.advance(TURN, has_fault(inquiry), |case| inquiry.judge(case));
+        let subject = self.open.subject();
+        self.open.advance(TURN, has_fault(inquiry), |case| inquiry.judge(subject, case));
         self.bound.take_if(|_| inquiry.evidence.has_state);
         if let Some(bound) = &mut self.bound {
-            bound.advance(TURN, has_fault(inquiry), |case| inquiry.judge_bound(case));
+            let subject = bound.subject();
+            bound.advance(TURN, has_fault(inquiry), |case| inquiry.judge(subject, case));
         }
     }
 

@@ -7,7 +7,7 @@ use clpconc_term::{Term, atom};
 use super::exceptions::{Blame, uncaught};
 use super::target::place_of;
 use super::typing::Typing;
-use super::{Expectation, Finding, Kind, Target, loops, steadfast};
+use super::{Expectation, Finding, Kind, Target, loops, shrink, steadfast};
 use crate::explore::{Case, Ending, Options, Run, Runner, Subject, size};
 use crate::load::Loaded;
 use crate::machine::Limit;
@@ -18,6 +18,9 @@ use crate::program::Place;
 const CHOICE_POINT: &str = "$choicepoint";
 /// How many runs with one symptom are looked into even though none is smaller than the last.
 const PATIENCE: u32 = 6;
+/// The steps, and the most runs, that go into making one goal smaller.
+const SHRINKING_WORK: u64 = 150_000;
+const SHRINKING_RUNS: u64 = 300;
 
 /// The subjects of one target, each as the user would call it: without a precondition.
 pub struct Calls {
@@ -76,43 +79,63 @@ pub fn strict(target: &Target, open: &Subject) -> Subject {
 }
 
 impl<'a> Inquiry<'a> {
-    /// Judges a run with unbound outputs.
-    pub fn judge(&mut self, Case { path, run, .. }: Case) {
+    /// Judges a run of a subject, and then smaller inputs for as long as they show a fault too.
+    pub fn judge(&mut self, subject: &'a Subject, Case { path, run, .. }: Case) {
+        let is_bound = subject.inputs.len() > self.calls.open.inputs.len();
+        let judge = if is_bound { Inquiry::judge_bound } else { Inquiry::judge_open };
+        if !judge(self, &run, &path.values) || subject.is_open() {
+            return;
+        }
+        let runner = self.runner(subject, self.options.trial_steps);
+        let (mut candidates, mut work) = (shrink::smaller(&path.values).into_iter(), 0);
+        while let Some(values) = candidates.find(|values| subject.admits(values))
+            && work < SHRINKING_WORK
+        {
+            let run = runner.plain(&values);
+            work += run.steps.max(SHRINKING_WORK / SHRINKING_RUNS);
+            if run.observation.ending != Ending::Rejected && judge(self, &run, &values) {
+                candidates = shrink::smaller(&values).into_iter();
+            }
+        }
+    }
+
+    /// Judges a run with unbound outputs, and tells whether it gave a finding that is kept.
+    fn judge_open(&mut self, run: &Run, values: &[Term]) -> bool {
         let (evidence, effects) = (&mut self.evidence, &run.effects);
         evidence.has_more_answers |= run.observation.ending == Ending::Enough
             && self.target.expectation == Expectation::Behaves;
         evidence.has_state |= effects.involve_state();
-        let symptom = self.breach(&run).map(Kind::name).or_else(|| bad_ending(&run));
-        if !symptom.is_some_and(|symptom| self.is_worth_a_look(&run, symptom, &path.values)) {
-            return;
+        let symptom = self.breach(run).map(Kind::name).or_else(|| bad_ending(run));
+        if !symptom.is_some_and(|symptom| self.is_worth_a_look(run, symptom, values)) {
+            return false;
         }
-        let finding = match self.breach(&run) {
-            Some(kind) => self.confirmed(kind, &path.values),
-            None => self.explained(&self.calls.open, &run, &path.values),
+        let finding = match self.breach(run) {
+            Some(kind) => self.confirmed(kind, values),
+            None => self.explained(&self.calls.open, run, values),
         };
-        self.keep(finding, &path.values);
+        self.keep(finding, values)
     }
 
     /// Judges a run whose outputs are bound to what is no answer. It may fail or complain.
-    pub fn judge_bound(&mut self, Case { path, run, .. }: Case) {
-        let Some(bound) = &self.calls.bound else { return };
-        let (open, values) = (self.runner(&self.calls.open, self.options.steps), &path.values);
+    fn judge_bound(&mut self, run: &Run, values: &[Term]) -> bool {
+        let Some(bound) = &self.calls.bound else { return false };
+        let open = self.runner(&self.calls.open, self.options.steps);
         let finding = match run.observation.ending {
             _ if self.evidence.has_state => None,
             _ if !run.observation.answers.is_empty() => {
-                let is_new = self.is_worth_a_look(&run, Kind::Unsteady.name(), values);
+                let is_new = self.is_worth_a_look(run, Kind::Unsteady.name(), values);
                 let bound = self.runner(bound, self.options.steps);
                 is_new.then(|| steadfast::unsteady(&open, &bound, values)).flatten()
             }
             // The limit may have come in the precondition, which makes the unbound call.
-            Ending::Limit(_) if self.is_worth_a_look(&run, "bound", values) => {
+            Ending::Limit(_) if self.is_worth_a_look(run, "bound", values) => {
                 let open = self.runner(&self.calls.open, self.options.trial_steps);
                 let ending = open.plain(&values[..open.subject.inputs.len()]).observation.ending;
-                (ending == Ending::Finished).then(|| self.explained(bound, &run, values)).flatten()
+                (ending == Ending::Finished).then(|| self.explained(bound, run, values)).flatten()
             }
             _ => None,
         };
-        self.keep(finding, values);
+        self.keep(finding, values)
     }
 
     /// The promise, of a property or of PlDoc, that a run breaks.
@@ -177,19 +200,27 @@ impl<'a> Inquiry<'a> {
         let (least, looks) = self.symptoms.entry((run.place, symptom)).or_insert((usize::MAX, 0));
         *looks += 1;
         let is_smallest = size < std::mem::replace(least, size.min(*least));
-        is_smallest || *looks <= PATIENCE || looks.is_power_of_two()
+        // A proof may pass over no run. One that met a limit has ended all hope of a proof.
+        let may_prove = self.evidence.findings.is_empty()
+            && self.evidence.ill_typed.is_none()
+            && !run.observation.ending.is_cut_short();
+        may_prove || is_smallest || *looks <= PATIENCE || looks.is_power_of_two()
     }
 
-    fn keep(&mut self, finding: Option<Finding>, values: &[Term]) {
-        let Some(finding) = finding else { return };
+    fn keep(&mut self, finding: Option<Finding>, values: &[Term]) -> bool {
+        let Some(finding) = finding else { return false };
         let is_smaller = |known: &Finding| size(&finding.goal) < size(&known.goal);
         if !self.typing.blames_program(&finding, values) {
             if self.evidence.ill_typed.as_ref().is_none_or(is_smaller) {
                 self.evidence.ill_typed = Some(finding);
             }
-        } else if self.evidence.findings.get(&finding.cause()).is_none_or(is_smaller) {
+            return false;
+        }
+        let is_kept = self.evidence.findings.get(&finding.cause()).is_none_or(is_smaller);
+        if is_kept {
             self.evidence.findings.insert(finding.cause(), finding);
         }
+        is_kept
     }
 
     fn runner(&self, subject: &'a Subject, steps: u64) -> Runner<'a> {

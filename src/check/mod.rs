@@ -4,17 +4,20 @@
 //! again, plainly and as the user would paste it, and only what that run shows is a [`Finding`].
 
 mod audit;
+mod difference;
 mod exceptions;
 mod finding;
 mod inquiry;
 mod loops;
 mod search;
+mod shrink;
 mod steadfast;
 mod target;
 mod typing;
 mod waiver;
 
 pub use audit::{Audit, Examination, Verdict, check};
+pub use difference::{Aspect, Comparison, Difference, compare};
 pub use exceptions::Blame;
 pub use finding::{Finding, Frame, Kind};
 pub use inquiry::misbehaviour;

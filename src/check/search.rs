@@ -3,7 +3,9 @@
 use clpconc_solver::Input;
 use clpconc_term::Term;
 
-use crate::explore::{Ambition, Case, Explorer, Options, Search, StopReason, Subject, Summary};
+use crate::explore::{
+    Ambition, Case, Explorer, Options, Rival, Search, StopReason, Subject, Summary,
+};
 use crate::program::Program;
 use crate::suite::Plan;
 
@@ -14,12 +16,14 @@ const LEAST_SHARE: u64 = 600_000;
 const BOUNDED_BUDGET: u64 = 1_000_000_000;
 /// With no bounds there are seldom few enough paths, so the search gets only so many shares.
 const UNBOUNDED_SHARES: u64 = 2;
+/// Searches go in turns of this much work, so that running out of time starves none.
+pub const TURN: u64 = 100_000;
 const DEFAULT_STEPS: u64 = 1_000_000;
 const TRIAL_STEPS: u64 = 30_000;
 
 /// A subject, and the part of it that is searched first.
 pub struct Ground {
-    pub whole: Subject,
+    whole: Subject,
     expected: Subject,
     starts: Vec<Vec<Term>>,
 }
@@ -43,6 +47,7 @@ impl Ground {
 /// The search of one ground, which goes on a turn at a time.
 pub struct Hunt<'a> {
     program: &'a Program,
+    rival: Option<Rival<'a>>,
     ground: &'a Ground,
     explorer: Option<Explorer<'a>>,
     /// The search for every path, while it is still to come.
@@ -92,11 +97,17 @@ impl<'a> Hunt<'a> {
             Some(_) => (ground.explorer(program, &ground.whole, exhaustive), None),
             None => (ground.explorer(program, &ground.expected, guided), Some(exhaustive)),
         };
-        Hunt { program, ground, explorer: Some(explorer), exhaustive, summary: None }
+        Hunt { program, rival: None, ground, explorer: Some(explorer), exhaustive, summary: None }
     }
 
-    /// Explores for about this much work. `judge` tells whether a fault is known by now, which
-    /// leaves nothing to prove.
+    /// Explores two versions of the program together.
+    pub fn against(self, rival: Rival<'a>) -> Self {
+        let rival = Some(rival);
+        Hunt { rival, explorer: self.explorer.map(|explorer| explorer.against(rival)), ..self }
+    }
+
+    /// Explores for about this much work. A known fault leaves nothing to prove, so the search for
+    /// every path is then kept short.
     pub fn advance(&mut self, work: u64, has_fault: bool, mut judge: impl FnMut(Case)) {
         let Some(mut explorer) = self.explorer.take() else { return };
         let until = explorer.work() + work;
@@ -107,6 +118,10 @@ impl<'a> Hunt<'a> {
             }
         }
         self.explorer = Some(explorer);
+    }
+
+    pub fn subject(&self) -> &'a Subject {
+        &self.ground.whole
     }
 
     pub fn is_done(&self) -> bool {
@@ -135,7 +150,9 @@ impl<'a> Hunt<'a> {
         let goes_on = summary.stop != StopReason::Cancelled && !summary.is_complete();
         self.explorer = exhaustive.filter(|_| goes_on).map(|options| {
             let budget = if has_fault { options.budget.min(LEAST_SHARE) } else { options.budget };
-            self.ground.explorer(self.program, whole, Options { budget, ..options })
+            self.ground
+                .explorer(self.program, whole, Options { budget, ..options })
+                .against(self.rival)
         });
         if !summary.is_complete() {
             summary.paths = summary.paths.max(self.paths());

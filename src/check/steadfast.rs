@@ -68,7 +68,6 @@ pub fn unsteady(open: &Runner, bound: &Runner, values: &[Term]) -> Option<Findin
     let answers = &honest.observation.answers;
     if run.observation.answers.is_empty()
         || honest.observation.ending != Ending::Finished
-        || answers.is_empty()
         || answers.contains(&goal)
     {
         return None;

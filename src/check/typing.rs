@@ -42,6 +42,9 @@ impl Typing {
             Kind::Assertion => is_expected && (is_stated || self.is_tight()),
             Kind::Failure => is_stated,
             Kind::Error => is_expected && self.owns_error(detail, values, is_stated),
+            Kind::Unsteady => is_expected && self.is_like_an_answer(&finding.goal, detail),
+            // A call that is given nothing suggests that an input was taken for an output.
+            Kind::Loop if !self.has_stated_mode && is_most_general(detail) => false,
             _ => is_expected,
         }
     }
@@ -51,11 +54,16 @@ impl Typing {
             ("evaluation_error", _) => true,
             ("instantiation_error", []) => self.has_stated_mode && (is_stated || self.is_tight()),
             _ if is_stated => true,
-            ("type_error", [kind, culprit]) if kind.parts().0 == "evaluable" => {
-                self.has_stated_mode && !mentions_input(culprit, values) && self.is_tight()
-                    || self.is_numeric()
-            }
-            _ => self.is_numeric(),
+            (_, [.., culprit]) if is_part_of(culprit, values) => false,
+            _ => self.is_numeric() && !mentions_input(error, values),
+        }
+    }
+
+    /// Constraints take an expression for its value, but nobody passes one for a numeric output.
+    fn is_like_an_answer(&self, goal: &Term, answers: &Term) -> bool {
+        match answers.as_list().unwrap_or_default()[..] {
+            [] => self.has_stated_mode,
+            ref answers => answers.iter().any(|answer| keeps_numbers(goal, answer)),
         }
     }
 
@@ -69,6 +77,28 @@ impl Typing {
         let mut inputs = self.expected.iter().zip(&self.is_stated);
         inputs.all(|(input, &stated)| stated || input.sort.kinds() == Kinds::INTEGER)
     }
+}
+
+/// Whether a term has no compound where the answer has a number.
+fn keeps_numbers(term: &Term, answer: &Term) -> bool {
+    let mut pending = vec![(term, answer)];
+    while let Some((term, answer)) = pending.pop() {
+        if Kinds::NUMBER.contains(answer.kind()) && term.kind() == Kinds::COMPOUND {
+            return false;
+        }
+        if term.name() == answer.name() {
+            pending.extend(term.args().iter().zip(answer.args()));
+        }
+    }
+    true
+}
+
+fn is_most_general(call: &Term) -> bool {
+    !call.args().is_empty() && call.args().iter().all(|it| it.kind() == Kinds::VARIABLE)
+}
+
+fn is_part_of(part: &Term, values: &[Term]) -> bool {
+    values.iter().flat_map(Term::subterms).any(|term| term == part)
 }
 
 /// Whether some part of its members may be any compound.

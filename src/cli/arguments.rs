@@ -29,6 +29,10 @@ pub enum Command {
   clpconc check sort.pl --always 'sorts(+list(integer))' --depth 4
   clpconc check tree.pl --always 'keeps_avl(+Tree,+Key:integer)' --assume 'avl(Tree)' --depth 3")]
     Check(super::check::CheckArguments),
+    /// Find inputs on which two versions differ.
+    #[command(after_help = "Example:
+  clpconc diff old/sort.pl sort.pl 'isort(+list(integer),-)' --depth 4")]
+    Diff(super::diff::DiffArguments),
 }
 
 #[derive(Args)]

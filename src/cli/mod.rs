@@ -2,6 +2,7 @@
 
 mod arguments;
 mod check;
+mod diff;
 mod output;
 mod progress;
 mod run;
@@ -39,6 +40,7 @@ pub fn main() -> ExitCode {
     let outcome = std::panic::catch_unwind(move || match command {
         Command::Run(arguments) => run::run(&arguments),
         Command::Check(arguments) => check::check(&arguments),
+        Command::Diff(arguments) => diff::diff(&arguments),
     });
     let status = match outcome {
         Ok(Ok(status)) => status,

@@ -11,6 +11,7 @@ mod frontier;
 mod guided;
 mod open;
 mod options;
+mod rival;
 mod run;
 mod subject;
 mod summary;
@@ -31,6 +32,7 @@ pub use effects::SideEffects;
 pub use frontier::Path;
 pub use open::{Behaviour, Confirmed, constrained, is_integer_constraint, split_constraints};
 pub use options::{Ambition, Options, Search};
+pub use rival::Rival;
 pub use run::{Ending, Observation, Run, Runner};
 pub use subject::{Subject, goal_with};
 pub use summary::{Caveat, StopReason, Summary};
@@ -60,6 +62,7 @@ pub struct Case {
 /// An exploration in progress. It yields each case that the precondition accepts.
 pub struct Explorer<'a> {
     runner: Runner<'a>,
+    rival: Option<Rival<'a>>,
     options: Options,
     solver: Solver,
     frontier: Box<dyn Frontier>,
@@ -100,6 +103,7 @@ impl<'a> Explorer<'a> {
                 answers: options.answers,
             },
             frontier: options.search.frontier(),
+            rival: None,
             options,
             solver,
             starts: starts.into(),
@@ -111,6 +115,11 @@ impl<'a> Explorer<'a> {
             postponed_work: 0,
             covered_at: None,
         }
+    }
+
+    /// Makes each path one of both versions of the program, if there is another.
+    pub fn against(self, rival: Option<Rival<'a>>) -> Explorer<'a> {
+        Explorer { rival, ..self }
     }
 
     /// The work done so far, in steps.
@@ -203,7 +212,10 @@ impl<'a> Explorer<'a> {
         predicted: Option<&Flip>,
         first_new: usize,
     ) -> Option<Case> {
-        let (run, condition) = self.runner.lockstep(&values);
+        let (run, condition) = match self.rival {
+            Some(rival) => self.runner.lockstep_against(rival, &values),
+            None => self.runner.lockstep(&values),
+        };
         self.run_work += START_WORK + run.steps + DECISION_WORK * condition.decisions.len() as u64;
         if run.observation.ending == Ending::Limit(Limit::Cancelled) {
             return None;

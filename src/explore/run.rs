@@ -65,13 +65,7 @@ impl Runner<'_> {
     pub fn lockstep(&self, values: &[Term]) -> (Run, PathCondition) {
         let arenas = Arenas::default();
         let mut machine = self.machine(&arenas);
-        let inputs = self
-            .subject
-            .inputs
-            .iter()
-            .zip(values)
-            .map(|(input, value)| machine.input(input, value))
-            .collect();
+        let inputs = self.shadows(&mut machine, values);
         machine.survey_heads(self.subject.choices);
         let mut run = self.observe(&mut machine, Ok(inputs), &mut Progress::default());
         let path = machine.into_path_condition();
@@ -118,7 +112,16 @@ impl Runner<'_> {
         self.observe(machine, inputs, progress)
     }
 
-    fn machine<'r>(&'r self, arenas: &'r Arenas) -> Machine<'r> {
+    pub(super) fn shadows<'r>(
+        &'r self,
+        machine: &mut Machine<'r>,
+        values: &'r [Term],
+    ) -> Vec<Cell> {
+        let inputs = self.subject.inputs.iter().zip(values);
+        inputs.map(|(input, value)| machine.input(input, value)).collect()
+    }
+
+    pub(super) fn machine<'r>(&'r self, arenas: &'r Arenas) -> Machine<'r> {
         Machine::new(Environment {
             program: self.program,
             builtins: builtins::table(),
@@ -127,7 +130,7 @@ impl Runner<'_> {
         })
     }
 
-    fn observe(
+    pub(super) fn observe(
         &self,
         machine: &mut Machine,
         inputs: Step<Vec<Cell>>,
@@ -194,7 +197,7 @@ impl Runner<'_> {
 }
 
 #[derive(Default)]
-struct Progress {
+pub(super) struct Progress {
     answers: Vec<Term>,
     by_last_answer: (usize, usize),
     leaves_constraints: bool,
@@ -219,7 +222,7 @@ fn printed<'m>(machine: &'m Machine) -> &'m str {
     &machine.effects.output
 }
 
-fn ending_of(machine: &mut Machine, stop: Stop) -> Ending {
+pub(super) fn ending_of(machine: &mut Machine, stop: Stop) -> Ending {
     match stop {
         Stop::Error(ball) | Stop::Throw(ball) => {
             machine.to_term(ball).map_or_else(|stop| ending_of(machine, stop), Ending::Threw)

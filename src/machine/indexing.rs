@@ -3,6 +3,7 @@
 //! Where an index might remove a choice point it is taken to, so that one that is named is real.
 
 use clpconc_term::{Kinds, Term};
+use rustc_hash::FxHashSet;
 
 use super::heap::Mark;
 use super::{Machine, Step};
@@ -75,20 +76,31 @@ impl<'r> Machine<'r> {
         let mut bound_since: Vec<_> = self.trail[mark.trail..].iter().map(|it| it.0).collect();
         bound_since.sort_unstable();
         let mut call = Call { machine: self, bound_since };
-        let Some(running) = call.first_fit(clauses[..next].iter().rev(), args, 1)? else {
+        let Some(running) = call.first_fit(clauses[..next].iter().rev().copied(), args)? else {
             return Ok(None);
         };
-        let Some(candidate) = call.first_fit(clauses[next..].iter(), args, 1)? else {
+        if call.first_fit(clauses[next..].iter().copied(), args)?.is_none() {
             return Ok(None);
-        };
-        let is_unkeyed = |clause| matches!(head_args(clause).first(), Some(Term::Variable(_)));
-        let is_scanned = clauses.len() <= SCANNED_CLAUSES
-            && (is_unkeyed(running) || is_unkeyed(candidate))
-            && !call.as_called(args[0]).is_variable();
+        }
         let is_kept =
-            is_scanned || call.first_fit(clauses[next..].iter(), args, INDEX_DEPTH)?.is_some();
+            call.is_scanned(clauses, args)? || call.survives_indexes(clauses, next, args)?;
         Ok(is_kept.then_some(running.place))
     }
+}
+
+/// How deep an index on this argument could look: not at all if it would not pay, and inside
+/// compounds only if no clause has a variable there.
+fn reach(clauses: &[&Clause], position: usize) -> u32 {
+    let patterns = clauses.iter().map(|clause| &head_args(clause)[position]);
+    let (open, keyed): (Vec<_>, Vec<_>) = patterns.partition(|it| it.kind() == Kinds::VARIABLE);
+    let key = |pattern: &Term| match pattern {
+        Term::Compound(_) => pattern.map_args(|_| Term::NIL),
+        _ => pattern.clone(),
+    };
+    let keys = keyed.iter().map(|pattern| key(pattern)).collect::<FxHashSet<_>>().len();
+    // The clauses that a scan tries, against those that the index leaves, must exceed 3 to 2.
+    let pays = 2 * clauses.len() * keys > 3 * (keyed.len() + open.len() * keys);
+    if open.is_empty() { INDEX_DEPTH } else { u32::from(pays) }
 }
 
 fn head_args(clause: &Clause) -> &[Term] {
@@ -103,20 +115,41 @@ struct Call<'m, 'r> {
 }
 
 impl<'r> Call<'_, 'r> {
-    /// The first clause that an index of this depth lets through. One of depth 1 is on the first
-    /// argument only.
-    fn first_fit<'c>(
+    /// Whether the call goes through the clauses by their first argument and asks for no index.
+    /// It asks for one when its first two candidates have the same key.
+    fn is_scanned(&mut self, clauses: &[&'r Clause], args: &[Cell]) -> Step<bool> {
+        let is_bound = args.first().is_some_and(|&first| !self.as_called(first).is_variable());
+        if clauses.len() > SCANNED_CLAUSES || !is_bound {
+            return Ok(false);
+        }
+        let mut rest = clauses.iter().copied();
+        let first_two = [self.first_fit(&mut rest, args)?, self.first_fit(&mut rest, args)?];
+        Ok(first_two.into_iter().flatten().any(|it| head_args(it)[0].kind() == Kinds::VARIABLE))
+    }
+
+    /// Whether a clause from `next` on gets through every index that could be built.
+    fn survives_indexes(&mut self, clauses: &[&Clause], next: usize, args: &[Cell]) -> Step<bool> {
+        self.machine.spend(clauses.len() * args.len())?;
+        let reaches: Vec<_> = (0..args.len()).map(|position| reach(clauses, position)).collect();
+        'clauses: for clause in &clauses[next..] {
+            for (position, (pattern, &argument)) in head_args(clause).iter().zip(args).enumerate() {
+                if !self.fits(pattern, argument, reaches[position].max(u32::from(position == 0)))? {
+                    continue 'clauses;
+                }
+            }
+            return Ok(true);
+        }
+        Ok(false)
+    }
+
+    /// The next clause whose first argument has the call's key.
+    fn first_fit(
         &mut self,
-        clauses: impl Iterator<Item = &'c &'r Clause>,
+        clauses: impl Iterator<Item = &'r Clause>,
         args: &[Cell],
-        depth: u32,
-    ) -> Step<Option<&'r Clause>>
-    where
-        'r: 'c,
-    {
-        let args = if depth == 1 { &args[..args.len().min(1)] } else { args };
+    ) -> Step<Option<&'r Clause>> {
         for clause in clauses {
-            if self.all_fit(head_args(clause), args, depth)? {
+            if self.all_fit(head_args(clause), &args[..args.len().min(1)], 1)? {
                 return Ok(Some(clause));
             }
         }

@@ -6,6 +6,7 @@
 //! So all inputs that satisfy a prefix of the path condition make the same decisions that far.
 
 mod arithmetic;
+mod aside;
 mod attributes;
 mod budget;
 mod builtin;

@@ -1,6 +1,7 @@
 //! A suite as text, JSON or a plunit file. Nothing here opens a file.
 
 mod check;
+mod difference;
 mod finding;
 mod json;
 mod plunit;

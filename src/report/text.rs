@@ -90,7 +90,7 @@ fn origin(report: &Report, entry: &Entry) -> String {
 }
 
 /// One line for each answer, and one for how the run ended unless it simply did.
-fn results(named: &NamedGoal, test: &Test) -> Vec<String> {
+pub(super) fn results(named: &NamedGoal, test: &Test) -> Vec<String> {
     let observation = &test.observation;
     let mut lines: Vec<_> =
         observation.answers.iter().map(|answer| shortened(bindings(named, answer))).collect();

@@ -30,6 +30,14 @@ impl<T> Report<'_, T> {
         SavedRemark { kind: kind.to_owned(), file, line: self.line(place), message }
     }
 
+    pub(super) fn unplaced(&self, kind: &str, message: String) -> SavedRemark {
+        self.remark(kind, Place::NOWHERE, message)
+    }
+
+    pub(super) fn unplaced_caveat(&self, caveat: Caveat) -> SavedRemark {
+        self.unplaced(caveat_kind(caveat), caveat_message(caveat))
+    }
+
     /// Why an exploration is not exact, once for each line and reason.
     pub(super) fn reasons<'s>(
         &self,

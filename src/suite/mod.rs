@@ -100,6 +100,12 @@ impl Test {
         Test { goal, observation: run.observation, effects: run.effects, place: run.place, purpose }
     }
 
+    /// A goal and its result, with nothing else known of the run.
+    pub fn observed(goal: &Term, observation: &Observation) -> Test {
+        let (goal, observation, effects) = (goal.clone(), observation.clone(), Default::default());
+        Test { goal, observation, effects, place: Place::NOWHERE, purpose: Purpose::Example }
+    }
+
     /// Whether running it again must give a result that it can check.
     pub fn is_runnable(&self) -> bool {
         is_runnable(&self.observation, &self.effects)

@@ -41,12 +41,6 @@ impl Report<'_, Audit> {
         let operators = self.loaded.program.syntax(entry.target.mode.key.module).operators;
         let written =
             |goal| NamedGoal::new(goal, &entry.target.mode, &operators).write(goal, ARGUMENT);
-        let unplaced = |kind: &str, message| SavedRemark {
-            kind: kind.to_owned(),
-            file: None,
-            line: None,
-            message,
-        };
         let waived = entry.waived.iter().map(|finding| {
             let message =
                 format!("waived: {}, shown by {}", finding.kind.name(), written(&finding.goal));
@@ -55,7 +49,7 @@ impl Report<'_, Audit> {
         let slow = entry.slow.iter().map(|goal| {
             let message =
                 format!("slow, but not shown to loop: {}; --steps gives it more", written(goal));
-            unplaced("slow", message)
+            self.unplaced("slow", message)
         });
         let ill_typed = entry.ill_typed.iter().map(|finding| {
             let (kind, goal) = (finding.kind.name(), written(&finding.goal));
@@ -63,7 +57,10 @@ impl Report<'_, Audit> {
             self.remark("ill-typed", finding.place, message)
         });
         let answers = entry.has_more_answers.then(|| {
-            unplaced("answers", "a goal had more answers than were taken; see --answers".to_owned())
+            self.unplaced(
+                "answers",
+                "a goal had more answers than were taken; see --answers".to_owned(),
+            )
         });
         let caveats = self.reasons(std::iter::once(&entry.summary));
         waived.chain(slow).chain(ill_typed).chain(answers).chain(caveats).collect()

@@ -40,6 +40,14 @@ fn body(entry: &Examination, finding: &Finding, goal: &str, named: &NamedGoal) -
         Kind::Property if entry.target.expectation == Expectation::Never => format!("\\+ {goal}"),
         Kind::Unsteady => format!("\\+ {goal}"),
         Kind::Property | Kind::Failure => format!("once({goal})"),
+        // The mend may be another error, thrown on purpose.
+        Kind::Error
+            if let (Expectation::Behaves, Some(error)) =
+                (entry.target.expectation, &finding.detail) =>
+        {
+            let error = named.write_apart(error, ARGUMENT);
+            format!("catch({exhausted}, {result}, {result} \\= error({error}, _))")
+        }
         Kind::Error | Kind::Undefined | Kind::Assertion => exhausted,
         Kind::Loop => format!(
             "call_with_inference_limit({exhausted}, {INFERENCES}, {result}),\n    \

@@ -1,0 +1,69 @@
+//! `clpconc diff`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::arguments::{OutputArguments, SearchArguments, SessionArguments};
+use super::progress::ProgressLine;
+use super::session::Session;
+use super::{Refusal, Status};
+use crate::explore::Rival;
+use crate::load::Loaded;
+use crate::modes::Mode;
+use crate::report::Format;
+use crate::{check, modes};
+
+#[derive(Args)]
+pub struct DiffArguments {
+    /// The earlier version. Modes, types and assumptions are taken from it.
+    old: PathBuf,
+    /// The later version.
+    new: PathBuf,
+    /// What to compare: p/2, m:p/2, p//1, or a mode such as 'p(+list(integer),-)'.
+    #[arg(value_name = "PRED")]
+    predicate: String,
+    #[command(flatten)]
+    search: SearchArguments,
+    #[command(flatten)]
+    session: SessionArguments,
+    #[command(flatten)]
+    output: OutputArguments,
+}
+
+pub fn diff(arguments: &DiffArguments) -> Result<Status, Refusal> {
+    let DiffArguments { old, new, predicate, search, output, .. } = arguments;
+    let format = output.format();
+    if !matches!(format, Format::Text | Format::Json) {
+        return Err(Refusal::new("diff writes text or json"));
+    }
+    output.check(old).and(output.check(new))?;
+    let session = Session::start(&arguments.session)?;
+    let request = std::slice::from_ref(predicate);
+    let version = |file: &Path| -> Result<(Loaded, Vec<Mode>), Refusal> {
+        let loaded = session.load(file, [request, &search.assume, &search.from].concat())?;
+        let modes = modes::entries(&loaded, request)
+            .map_err(|error| Refusal::new(format_args!("{}: {error}", file.display())))?;
+        Ok((loaded, modes))
+    };
+    let ((earlier, modes), (later, later_modes)) = (version(old)?, version(new)?);
+    let (key, later_key) = (modes[0].key, later_modes[0].key);
+    if key.arity != later_key.arity {
+        let file = new.display();
+        return Err(Refusal::new(format_args!("{file}: the program does not define {key}")));
+    }
+    let rival = Rival { program: &later.program, module: later_key.module };
+    let plan = session.plan(&earlier, search)?;
+
+    let line = ProgressLine::new();
+    let show = |paths| line.show(format_args!("comparing: {paths} paths"));
+    let comparison = check::compare(&earlier, rival, modes, &plan, &show).map_err(Refusal::new)?;
+    drop(line);
+
+    let report = session.report(&earlier, &comparison, old, output);
+    output.write(|out| match format {
+        Format::Json => report.write_json(out),
+        _ => report.write_text(out),
+    })?;
+    Ok(session.status(if comparison.differences.is_empty() { Status::Done } else { Status::Found }))
+}

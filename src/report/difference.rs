@@ -1,0 +1,125 @@
+//! The result of `clpconc diff` as text or JSON.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::Report;
+use super::check::extent;
+use super::terms::{ARGUMENT, NamedGoal};
+use super::text::{results, write_remarks};
+use super::words::{bounds, counted};
+use crate::check::{Aspect, Comparison, Difference};
+use crate::explore::{Ending, Observation};
+use crate::suite::{SavedRemark, SavedSuite, SavedTest, Test};
+use crate::syntax::term_text;
+
+/// The text shows only so many of the smallest differences.
+const SHOWN: usize = 10;
+
+#[derive(Serialize)]
+struct SavedComparison {
+    format: u32,
+    verdict: &'static str,
+    stop: &'static str,
+    exact: bool,
+    reasons: Vec<SavedRemark>,
+    bounds: Vec<String>,
+    paths: u64,
+    differences: Vec<SavedDifference>,
+}
+
+#[derive(Serialize)]
+struct SavedDifference {
+    goal: String,
+    aspect: &'static str,
+    old: SavedTest,
+    new: SavedTest,
+}
+
+impl Report<'_, Comparison> {
+    pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let Comparison { modes, differences, summary, .. } = self.suite;
+        modes.iter().try_for_each(|mode| writeln!(out, "{mode}"))?;
+        for difference in differences.iter().take(SHOWN) {
+            self.write_difference(difference, out)?;
+        }
+        let paths = counted(summary.paths as usize, "path");
+        if !differences.is_empty() {
+            let rest = if differences.len() > SHOWN { "; --format json has them all" } else { "" };
+            writeln!(out, "\n{} in {paths}{rest}", counted(differences.len(), "difference"))
+        } else if self.suite.is_same() {
+            writeln!(out, "  same {} ({paths})", extent(&self.bounds_of_sameness()))
+        } else {
+            let reason = self.unproved_because(summary.stop);
+            writeln!(out, "  no difference found in {paths}; {reason}")?;
+            write_remarks(out, self.obstacles_to_sameness())
+        }
+    }
+
+    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        let Comparison { differences, summary, has_uncompared, .. } = self.suite;
+        let saved_difference = |Difference { goal, aspect, old, new, .. }: &Difference| {
+            let [old, new] = [old, new].map(|it| SavedTest::from(&Test::observed(goal, it)));
+            SavedDifference { goal: term_text(goal), aspect: words(*aspect).0, old, new }
+        };
+        let saved = SavedComparison {
+            format: SavedSuite::FORMAT,
+            verdict: match differences[..] {
+                [] if self.suite.is_same() => "same",
+                [] => "none-found",
+                _ => "differ",
+            },
+            stop: self.stop_name(summary.stop),
+            exact: summary.is_exact() && !has_uncompared,
+            reasons: self.obstacles_to_sameness(),
+            bounds: self.bounds_of_sameness(),
+            paths: summary.paths,
+            differences: differences.iter().map(saved_difference).collect(),
+        };
+        serde_json::to_writer_pretty(&mut *out, &saved)?;
+        writeln!(out)
+    }
+
+    fn write_difference(&self, difference: &Difference, out: &mut dyn Write) -> io::Result<()> {
+        let Difference { goal, aspect, old, new, .. } = difference;
+        let mode = &self.suite.modes[difference.mode];
+        let operators = self.loaded.program.syntax(mode.key.module).operators;
+        let named = NamedGoal::new(goal, mode, &operators);
+        let shown = |observation: &Observation| match observation.ending {
+            Ending::Limit(_) => "never ends".to_owned(),
+            _ => results(&named, &Test::observed(goal, observation)).join("\n         "),
+        };
+        writeln!(out, "\n  {}    {}", named.write(goal, ARGUMENT), words(*aspect).1)?;
+        writeln!(out, "    old: {}\n    new: {}", shown(old), shown(new))
+    }
+
+    fn bounds_of_sameness(&self) -> Vec<String> {
+        bounds(&self.suite.summary, self.suite.depth, self.suite.decisions)
+    }
+
+    /// They have no lines, since a place does not say which version it is in.
+    fn obstacles_to_sameness(&self) -> Vec<SavedRemark> {
+        let places = self.suite.summary.caveats.keys().map(|&(_, caveat)| caveat);
+        let mut caveats: Vec<_> = places.collect();
+        caveats.sort();
+        caveats.dedup();
+        let uncompared = self.suite.has_uncompared.then(|| {
+            let message = "some answers were not compared: they lie beyond --answers, \
+                           have constraints, or depend on chance or on an open input";
+            self.unplaced("answers", message.to_owned())
+        });
+        caveats.into_iter().map(|caveat| self.unplaced_caveat(caveat)).chain(uncompared).collect()
+    }
+}
+
+/// Its name in JSON, and what the text says.
+fn words(aspect: Aspect) -> (&'static str, &'static str) {
+    match aspect {
+        Aspect::Termination => ("termination", "only one version comes to its end"),
+        Aspect::Error => ("error", "the errors differ"),
+        Aspect::Answers => ("answers", "the answers differ"),
+        Aspect::Order => ("order", "the answers come in another order"),
+        Aspect::Output => ("output", "the output differs"),
+    }
+}
