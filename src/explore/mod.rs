@@ -13,6 +13,7 @@ mod open;
 mod options;
 mod rival;
 mod run;
+mod sharing;
 mod subject;
 mod summary;
 mod supply;
@@ -102,7 +103,10 @@ impl<'a> Explorer<'a> {
                 limits: options.limits(options.trial_steps),
                 answers: options.answers,
             },
-            frontier: options.search.frontier(),
+            frontier: match subject.is_open() && options.search == Search::Guided {
+                true => Box::new(sharing::Shared::new(|| options.search.frontier())),
+                false => options.search.frontier(),
+            },
             rival: None,
             options,
             solver,

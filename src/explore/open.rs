@@ -73,7 +73,7 @@ pub struct Confirmed {
 
 impl Runner<'_> {
     /// A lockstep run only predicts what real constraints do, so a plain run has the last word
-    /// wherever the goal or an answer has some.
+    /// wherever the goal or an answer has some, and there is a result to expect.
     pub fn confirm(&self, values: Arc<[Term]>, predicted: Run, path: &PathCondition) -> Confirmed {
         let involves_constraints = self.subject.is_open() || predicted.effects.leaves_constraints;
         if !involves_constraints || predicted.observation.ending == Ending::Rejected {
@@ -81,6 +81,14 @@ impl Runner<'_> {
         }
         let mut values = values[..self.subject.inputs.len()].to_vec();
         values.extend(self.subject.is_open().then(|| Term::list(path.goal.goals.clone())));
+        if predicted.observation.ending.is_cut_short() && predicted.observation.answers.is_empty() {
+            return Confirmed {
+                values: values.into(),
+                run: predicted,
+                was_predicted: true,
+                steps: 0,
+            };
+        }
         let run = self.plain(&values);
         let was_predicted = run.behaviour(path) == predicted.behaviour(path);
         Confirmed { values: values.into(), steps: run.steps, run, was_predicted }

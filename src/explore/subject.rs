@@ -92,7 +92,7 @@ impl Subject {
         }
     }
 
-    /// The goal for these values of the inputs, with its variables numbered from zero.
+    /// The goal for these values of the inputs, with its variables numbered from zero, the call's first.
     pub fn goal_for(&self, values: &[Term]) -> Term {
         let first_output = values.iter().map(Term::variable_count).max().unwrap_or(0);
         let inputs = self.inputs.len() as u32;
@@ -102,7 +102,14 @@ impl Subject {
                 .cloned()
                 .unwrap_or_else(|| Term::Variable(first_output + number - inputs))
         });
-        open::constrained(self.constraints_in(values), call).renumbered().0
+        if !self.is_open() {
+            return call;
+        }
+        let constraints = self.constraints_in(values).into_iter().cloned();
+        let parts =
+            Term::callable(atom!("goal"), Vec::from_iter([call].into_iter().chain(constraints)));
+        let parts = parts.renumbered().0;
+        open::constrained(parts.args()[1..].iter().collect(), parts.args()[0].clone())
     }
 
     /// Whether the values are of the inputs' sorts and within their depth.

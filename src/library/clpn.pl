@@ -9,7 +9,7 @@
     (   var(Constraint) -> instantiation_error(Constraint)
     ;   Constraint = (First, Rest) -> {First}, {Rest}
     ;   Constraint == true -> true
-    ;   Constraint = (Left = Right), \+ clpn_operation(Left), \+ clpn_operation(Right)
+    ;   Constraint = (Left = Right), \+ clpn_is_arithmetic(Left, Right)
     ->  Left = Right
     ;   clpn_comparison(Constraint, Left, Right, Goal)
     ->  clpn_naturals(Left), clpn_naturals(Right), call(Goal)
@@ -24,7 +24,12 @@ clpn_comparison(L > R, L, R, #>(L, R)).
 clpn_comparison(L =< R, L, R, #=<(L, R)).
 clpn_comparison(L >= R, L, R, #>=(L, R)).
 
-clpn_operation(Term) :- nonvar(Term), clpn_operands(Term, _, _).
+clpn_is_arithmetic(Left, Right) :-
+    clpn_numeric(Right),
+    clpn_numeric(Left),
+    ( compound(Right) ; compound(Left) ).
+
+clpn_numeric(Term) :- ( var(Term) -> true ; integer(Term) -> true ; clpn_operands(Term, _, _) ).
 
 clpn_operands(A + B, A, B).
 clpn_operands(A - B, A, B).

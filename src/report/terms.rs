@@ -70,10 +70,17 @@ impl<'a> NamedGoal<'a> {
         terms.iter().map(|term| self.write_with(term, priority, &mut name)).collect()
     }
 
-    /// The value of each of the goal's variables in an answer, unless the run changed an input in place.
+    /// How many variables the call has. Those after them belong to the patterns of its constraints.
+    pub fn unknowns(&self) -> u32 {
+        split_constraints(self.goal).1.variable_count()
+    }
+
+    /// The value of each of the call's variables in an answer, unless the run changed an input in place.
     pub fn bindings(&self, answer: &Term) -> Option<Vec<Term>> {
         let mut values = vec![Term::NIL; self.names.len()];
-        bind(self.goal, answer, &mut values).then_some(values)
+        let is_instance = bind(self.goal, answer, &mut values);
+        values.truncate(self.unknowns() as usize);
+        is_instance.then_some(values)
     }
 
     /// A name that the goal does not use.

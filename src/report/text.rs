@@ -2,12 +2,12 @@
 
 use std::io::{self, Write};
 
-use clpconc_term::{Atom, Term};
+use clpconc_term::{Atom, Term, atom};
 
 use super::terms::{ARGUMENT, NamedGoal, OPERAND};
 use super::words::{counted, limit_message};
 use super::{Cancellation, Report};
-use crate::explore::{Ending, StopReason};
+use crate::explore::{Ending, StopReason, split_constraints};
 use crate::modes::ModeOrigin;
 use crate::suite::{Entry, SavedRemark, Test};
 use crate::syntax::Operators;
@@ -22,8 +22,11 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     for entry in &report.suite.entries {
         writeln!(out, "{}    {}\n", entry.mode, origin(report, entry))?;
         let module = report.loaded.program.module(entry.mode.key.module);
-        let operators =
+        let mut operators =
             module.map_or_else(Operators::default, |module| module.syntax.operators.clone());
+        if report.loaded.has_naturals {
+            add_operators_of_clpfd(&mut operators, report);
+        }
         let row = |test: &Test| {
             let named = NamedGoal::new(&test.goal, &entry.mode, &operators);
             (shortened(named.write(&test.goal, ARGUMENT + 1)), results(&named, test))
@@ -77,6 +80,14 @@ pub fn write_summary(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     write_remarks(out, remarks)
 }
 
+/// Goals have the constraints of library(clpfd), though the program did not import it.
+fn add_operators_of_clpfd(operators: &mut Operators, report: &Report) {
+    let clpfd = report.loaded.program.module(atom!("clpfd"));
+    for (name, op) in clpfd.into_iter().flat_map(|module| module.syntax.operators.iter()) {
+        operators.add(op.priority, op.kind, name);
+    }
+}
+
 fn origin(report: &Report, entry: &Entry) -> String {
     match entry.mode.origin {
         ModeOrigin::CommandLine => "as given".to_owned(),
@@ -127,7 +138,8 @@ pub(super) fn results(named: &NamedGoal, test: &Test) -> Vec<String> {
 /// An answer as the top level shows it.
 fn bindings(named: &NamedGoal, answer: &Term) -> String {
     let Some(values) = named.bindings(answer) else { return named.write_apart(answer, ARGUMENT) };
-    let is_alone = |value: &Term| matches!(value, Term::Variable(own) if answer.variables().filter(|other| other == own).count() == 1);
+    let call = split_constraints(answer).1;
+    let is_alone = |value: &Term| matches!(value, Term::Variable(own) if call.variables().filter(|other| other == own).count() == 1);
     let (names, values): (Vec<_>, Vec<_>) =
         named.names.iter().zip(values).filter(|(_, value)| !is_alone(value)).unzip();
     let values = named.write_all_apart(&values, OPERAND);

@@ -1,6 +1,7 @@
 //! Tests of the `clpconc` binary, as a user runs it.
 
 mod bad_input;
+mod constraints;
 mod export;
 mod run;
 mod support;

@@ -6,5 +6,6 @@ mod integers;
 mod models;
 mod problem;
 mod random;
+mod selective;
 mod verdicts;
 mod z3;

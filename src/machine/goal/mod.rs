@@ -20,8 +20,9 @@ use super::{Machine, Step, Stop};
 use crate::program::{Cell, Place};
 use regions::Extent;
 
-/// The regions of one run that a constraint can tell apart.
-const MAX_REGIONS: usize = 200;
+/// Excluding a region checks every earlier one, so a run gets far fewer regions than decisions.
+const DECISIONS_PER_REGION: usize = 40;
+const FEWEST_REGIONS: usize = 25;
 
 /// What a run found of its goal's constraint.
 #[derive(Clone, Default, Debug)]
@@ -124,7 +125,8 @@ impl Machine<'_> {
     }
 
     fn enter_regions(&mut self, watch: &mut Watch) -> Step<bool> {
-        let pattern = match watch.regions.len() < MAX_REGIONS {
+        let most = FEWEST_REGIONS.max(self.shadows.max_decisions / DECISIONS_PER_REGION);
+        let pattern = match watch.regions.len() < most {
             true => self.pattern(watch)?,
             false => None,
         };

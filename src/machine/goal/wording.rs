@@ -100,7 +100,11 @@ fn mismatch(pattern: &Term, unused: &mut u32) -> Term {
         .into_iter()
         .map(|(variable, value)| (variable, value.substitute(&mut rename)))
         .unzip();
-    Term::compound(relation, [left, right].map(|side| chain("-", side).unwrap_or(Term::NIL)))
+    let mut sides = [left, right].map(|side| chain("-", side).unwrap_or(Term::NIL));
+    if let [Term::Variable(later), Term::Variable(earlier)] = sides {
+        sides = [earlier, later].map(Term::Variable);
+    }
+    Term::compound(relation, sides)
 }
 
 /// The variable, if the cases only compare one with constants.

@@ -48,7 +48,7 @@ pub struct Shadows<'r> {
     required_holds: bool,
     /// From the hash of each condition of the path to its position.
     decided: FxHashMap<u64, u32>,
-    max_decisions: usize,
+    pub max_decisions: usize,
 }
 
 impl Shadows<'_> {

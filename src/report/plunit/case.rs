@@ -68,7 +68,11 @@ impl Case<'_> {
             return (check, vec![self.isolated(call)]);
         }
         if !has_answers && observation.output.is_empty() {
-            return ("fail".to_owned(), vec![self.isolated(unnamed_goal)]);
+            let mut body = self.named.write_all_apart(&self.goals(), ARGUMENT);
+            if self.needs_isolation() {
+                body = vec![self.isolated(unnamed_goal)];
+            }
+            return ("fail".to_owned(), body);
         }
         self.check_answers()
     }
@@ -83,7 +87,8 @@ impl Case<'_> {
             let name = quoted(&format!("{name}: the bounds of answer {}", position + 1));
             Some((format!("test({name}) :-"), body))
         };
-        let is_repeatable = self.test.is_runnable() && !self.test.effects.uses_tables;
+        let is_repeatable =
+            self.test.is_runnable() && !self.test.effects.uses_tables && !self.needs_isolation();
         let by_answer = observation.boundaries.chunk_by(|a, b| a.answer == b.answer);
         by_answer.filter(|_| is_repeatable).filter_map(test).collect()
     }
@@ -143,7 +148,7 @@ impl Case<'_> {
     /// What to collect, the goals that give it, and what they gave.
     fn template_and_answers(&self) -> (String, Vec<String>, Vec<Term>) {
         let (named, answers) = (&self.named, &self.test.observation.answers);
-        let call = named.write(&self.qualified_goal(), ARGUMENT);
+        let goals = self.goals().iter().map(|goal| named.write(goal, ARGUMENT)).collect();
         let joined = |parts: Vec<Term>| {
             parts
                 .into_iter()
@@ -152,11 +157,8 @@ impl Case<'_> {
         };
         match answers.iter().map(|answer| named.bindings(answer).map(joined)).collect() {
             Some(values) => (
-                named.write(
-                    &joined((0..named.names.len() as u32).map(Term::Variable).collect()),
-                    OPERAND,
-                ),
-                vec![call],
+                named.write(&joined((0..named.unknowns()).map(Term::Variable).collect()), OPERAND),
+                goals,
                 values,
             ),
             // The goal changes an input in place, so the whole goal is compared.
@@ -181,6 +183,13 @@ impl Case<'_> {
         }
         let (constraints, call) = split_constraints(&self.test.goal);
         constrained(constraints, Term::compound(atom!(":"), [Term::Atom(key.module), call.clone()]))
+    }
+
+    /// The constraints and then the call.
+    fn goals(&self) -> Vec<Term> {
+        let goal = self.qualified_goal();
+        let (constraints, call) = split_constraints(&goal);
+        constraints.into_iter().chain([call]).cloned().collect()
     }
 
     /// A goal with one answer at most, given what the run was given and leaving the database as it was.
