@@ -23,6 +23,21 @@ pub enum Command {
   clpconc run sort.pl 'isort(+list(integer),-)' --depth 4 --keep paths
   clpconc run tree.pl 'insert(+Tree,+Key:integer,-New)' --assume 'avl(Tree)'")]
     Run(RunArguments),
+    /// Show one run rule by rule, the concrete and the symbolic state side by side.
+    #[command(after_help = "Example:
+  clpconc trace example3.pl 'p(s(a))'")]
+    Trace(super::trace::TraceArguments),
+    /// Check that goals drawn from each path condition follow that path.
+    #[command(after_help = "Examples:
+  clpconc soundness programs
+  clpconc soundness sort.pl --entry 'isort(+list(integer),-)' --goals 5000")]
+    Soundness(super::soundness::SoundnessArguments),
+    /// Run a saved suite against today's program and show what changed.
+    #[command(after_help = "Examples:
+  clpconc run grade.pl -o grade.json
+  clpconc replay grade.json
+  clpconc replay grade.json --update")]
+    Replay(super::replay::ReplayArguments),
     /// Find faults, and prove properties up to a bound.
     #[command(after_help = "Examples:
   clpconc check grade.pl
@@ -92,7 +107,7 @@ pub struct SearchArguments {
 }
 
 /// What every command that loads and runs a program takes.
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Loading and resources")]
 pub struct SessionArguments {
     /// Load this file first, to give FILE its project. May be repeated.
@@ -155,7 +170,7 @@ pub enum Format {
     Plunit,
 }
 
-fn answers(text: &str) -> Result<usize, String> {
+pub fn answers(text: &str) -> Result<usize, String> {
     match text.parse::<NonZeroUsize>() {
         Ok(count) => Ok(count.get()),
         Err(_) if text == "all" => Ok(usize::MAX),

@@ -5,8 +5,11 @@ mod check;
 mod diff;
 mod output;
 mod progress;
+mod replay;
 mod run;
 mod session;
+mod soundness;
+mod trace;
 
 use std::fmt::Display;
 use std::process::ExitCode;
@@ -38,6 +41,9 @@ impl Refusal {
 pub fn main() -> ExitCode {
     let command = Cli::parse().command;
     let outcome = std::panic::catch_unwind(move || match command {
+        Command::Trace(arguments) => trace::trace(&arguments),
+        Command::Soundness(arguments) => soundness::soundness(&arguments),
+        Command::Replay(arguments) => replay::replay(&arguments),
         Command::Run(arguments) => run::run(&arguments),
         Command::Check(arguments) => check::check(&arguments),
         Command::Diff(arguments) => diff::diff(&arguments),

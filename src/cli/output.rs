@@ -62,13 +62,18 @@ impl OutputArguments {
     ) -> Result<(), Refusal> {
         match &self.output {
             Some(path) => write_file(path, contents),
-            None => match buffered(io::stdout().lock(), contents) {
-                Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-                    Err(Refusal::new(format_args!("cannot write the result: {error}")))
-                }
-                _ => Ok(()),
-            },
+            None => print(contents),
         }
+    }
+}
+
+/// Writes to the standard output. A reader that has had enough is no fault.
+pub fn print(contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Refusal> {
+    match buffered(io::stdout().lock(), contents) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Refusal::new(format_args!("cannot write the result: {error}")))
+        }
+        _ => Ok(()),
     }
 }
 

@@ -6,6 +6,7 @@
 mod boundaries;
 mod coverage;
 mod effects;
+mod derivation;
 mod flip;
 mod frontier;
 mod guided;
@@ -30,6 +31,7 @@ use rustc_hash::FxHashSet;
 pub use boundaries::Boundary;
 pub use coverage::Coverage;
 pub use effects::SideEffects;
+pub use derivation::{Derivation, GivenGoal, call_in};
 pub use frontier::Path;
 pub use open::{Behaviour, Confirmed, constrained, is_integer_constraint, split_constraints};
 pub use options::{Ambition, Options, Search};

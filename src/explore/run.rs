@@ -5,7 +5,9 @@ use clpconc_term::{Atom, Term};
 use super::boundaries::ConstrainedAnswers;
 use super::{Boundary, SideEffects, Subject, open};
 use crate::builtins;
-use crate::machine::{Arenas, Environment, Limit, Limits, Machine, PathCondition, Step, Stop};
+use crate::machine::{
+    Arenas, Environment, Journal, Limit, Limits, Machine, PathCondition, Step, Stop,
+};
 use crate::program::{Cell, Place, ProbeId, Program};
 
 /// How a run ended.
@@ -63,16 +65,29 @@ pub struct Runner<'a> {
 impl Runner<'_> {
     /// Runs the concrete and the symbolic goal in lockstep.
     pub fn lockstep(&self, values: &[Term]) -> (Run, PathCondition) {
+        let (run, path, _) = self.journalled(values, None);
+        (run, path)
+    }
+
+    /// The same, with a journal of at most so many transitions if that is given.
+    pub(super) fn journalled(
+        &self,
+        values: &[Term],
+        transitions: Option<usize>,
+    ) -> (Run, PathCondition, Journal) {
         let arenas = Arenas::default();
         let mut machine = self.machine(&arenas);
+        if let Some(transitions) = transitions {
+            machine.keep_journal(transitions);
+        }
         let inputs = self.shadows(&mut machine, values);
         machine.survey_heads(self.subject.choices);
         let mut run = self.observe(&mut machine, Ok(inputs), &mut Progress::default());
-        let path = machine.into_path_condition();
+        let (journal, path) = (machine.take_journal(), machine.into_path_condition());
         if path.goal.is_impossible {
             run.observation.ending = Ending::Rejected;
         }
-        (run, path)
+        (run, path, journal)
     }
 
     /// Runs the concrete goal alone.

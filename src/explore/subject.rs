@@ -112,6 +112,12 @@ impl Subject {
         open::constrained(parts.args()[1..].iter().collect(), parts.args()[0].clone())
     }
 
+    /// A goal that comes from no mode.
+    pub fn of_goal(module: Atom, goal: Term, inputs: Vec<Input>) -> Subject {
+        let (likely_inputs, roots) = (inputs.clone(), Vec::new());
+        Subject { module, goal, precondition: None, inputs, likely_inputs, roots, choices: false }
+    }
+
     /// Whether the values are of the inputs' sorts and within their depth.
     pub fn admits(&self, values: &[Term]) -> bool {
         self.inputs.iter().zip(values).all(|(input, value)| input.admits(value))

@@ -65,6 +65,10 @@ impl<'r> Machine<'r> {
         from: usize,
         caller: Continuation<'r>,
     ) -> Step<bool> {
+        self.observe(|recorder, machine| {
+            let first = candidates.find(0, Cell::NONE).map(|(_, clause)| clause);
+            recorder.choice(machine, first, caller)
+        })?;
         let key = self.args.first().map_or(Cell::NONE, |&first| self.index_key(first));
         let (mark, frame, choices) = (self.mark(), self.free_frame(caller), self.choices.len());
         let mut candidate = candidates.find(from, key);
@@ -72,12 +76,15 @@ impl<'r> Machine<'r> {
             self.spend_step()?;
             candidate = candidates.find(position + 1, key);
             self.open_slots(frame, clause);
-            if self.match_head(clause, mark)? {
+            let matches = self.match_head(clause, mark)?;
+            self.observe(|recorder, machine| recorder.attempt(machine, clause, frame, matches))?;
+            if matches {
                 if let Some((next, _)) = candidate {
                     self.push_choice(Alternative::Clauses(candidates, next), caller, mark);
                     self.saved_args.extend_from_slice(&self.args);
                 }
                 self.unfold(clause, frame, caller, choices);
+                self.observe(|recorder, machine| recorder.unfold(machine, clause))?;
                 if self.stack.is_some() {
                     self.note_entry(clause, mark)?;
                 }
@@ -93,6 +100,7 @@ impl<'r> Machine<'r> {
     pub(super) fn backtrack(&mut self) -> Step<bool> {
         while let Some(choice) = self.choices.pop() {
             self.undo(choice.mark);
+            self.observe(|recorder, machine| recorder.backtrack(machine))?;
             self.handler = choice.handler;
             match choice.alternative {
                 Alternative::Clauses(candidates, next) => {

@@ -20,6 +20,7 @@ mod exceptions;
 mod goal;
 mod heap;
 mod indexing;
+mod journal;
 mod order;
 mod patterns;
 mod shadow;
@@ -41,6 +42,7 @@ pub use copy::{Attributes, Saved};
 pub use database::{ClauseId, End};
 pub use errors::{Step, Stop};
 pub use goal::GoalConstraint;
+pub use journal::{Action, Journal, Local, Symbol, Transition};
 pub use shadow::{Decision, DecisionKind, PathCondition};
 pub use stack::{Activation, Throw};
 pub use trace::Trace;
@@ -138,6 +140,7 @@ pub struct Machine<'r> {
     place: Place,
     origin: Place,
     trace: Trace,
+    recorder: Option<Box<journal::Recorder<'r>>>,
 }
 
 impl<'r> Machine<'r> {
@@ -177,6 +180,7 @@ impl<'r> Machine<'r> {
             place: Place::NOWHERE,
             origin: Place::NOWHERE,
             trace: Trace::new(program.probes().len()),
+            recorder: None,
         }
     }
 

@@ -22,8 +22,8 @@ impl Continuation<'_> {
 /// A running clause. A frame's slots start where those of the frame below it end.
 #[derive(Clone, Copy)]
 pub struct Frame<'r> {
-    caller: Continuation<'r>,
-    base: u32,
+    pub caller: Continuation<'r>,
+    pub base: u32,
     end: u32,
     /// How many choice points there were when the clause was called.
     choices: u32,
@@ -38,6 +38,7 @@ impl<'r> Machine<'r> {
     /// Runs a goal to its first answer. The bindings and effects of earlier goals stay,
     /// and their alternatives are dropped. An exception that escapes is a [`Stop::Throw`].
     pub fn solve(&mut self, module: Atom, goal: Cell) -> Step<bool> {
+        self.observe(|recorder, machine| recorder.start(machine, goal))?;
         self.cut_to(0);
         self.args.clear();
         self.args.push(goal);
@@ -93,6 +94,7 @@ impl<'r> Machine<'r> {
                 succeeded = self.wake()?;
                 continue;
             }
+            self.observe(|recorder, machine| recorder.instruction(machine))?;
             let (instruction, rest) = self.next.code.split_first().expect("code ends in Proceed");
             if matches!(instruction, Instruction::Answer) {
                 return Ok(true);

@@ -15,6 +15,11 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let saved = SavedSuite {
         format: SavedSuite::FORMAT,
         file: report.tested_file().display().to_string(),
+        load: report.files[..report.files.len() - 1].to_vec(),
+        search_paths: report.search_paths.clone(),
+        naturals: report.loaded.has_naturals,
+        answers: Some(suite.answers).filter(|&answers| answers != usize::MAX),
+        steps: suite.steps,
         entries: suite.entries.iter().map(|entry| saved_entry(report, entry)).collect(),
         coverage: SavedCoverage {
             clauses,

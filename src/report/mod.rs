@@ -4,13 +4,21 @@ mod check;
 mod difference;
 mod finding;
 mod json;
+mod notation;
 mod plunit;
+mod replay;
+mod soundness;
 mod terms;
 mod text;
+mod trace;
 mod words;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+
+pub use replay::write_replay;
+pub use soundness::{SoundnessReport, SoundnessRow};
+pub use trace::write_trace;
 
 use crate::load::Loaded;
 use crate::suite::Suite;

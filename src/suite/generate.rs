@@ -25,7 +25,7 @@ const LEAST_SHARE: u64 = 1_000_000;
 /// The work of a search for every path, when no time is set.
 const PATHS_BUDGET: u64 = 1_000_000_000;
 const MUTATION_BUDGET: u64 = 24_000_000;
-const DEFAULT_STEPS: u64 = 5_000_000;
+pub(super) const DEFAULT_STEPS: u64 = 5_000_000;
 const TRIAL_STEPS: u64 = 30_000;
 /// Entries take turns of this much work, so that running out of time starves none.
 const TURN: u64 = 400_000;
@@ -143,6 +143,8 @@ pub fn generate(
         mutation: None,
         depth: plan.depth,
         decisions: plan.decisions,
+        answers: plan.answers,
+        steps: plan.steps,
     };
     let runners: Vec<_> = subjects.iter().map(|subject| plan.runner(program, subject)).collect();
     match plan.keep {

@@ -1,10 +1,12 @@
 //! Tests as data: how they are gathered from explorations, chosen, and saved.
 
+mod document;
 mod gaps;
 mod gather;
 mod generate;
 mod mutation;
 mod pool;
+mod replay;
 mod saved;
 mod select;
 
@@ -13,6 +15,7 @@ use clpconc_term::Term;
 pub use gaps::{Gap, GapReason};
 pub use generate::{Keep, Plan, PlanError, Progress, generate};
 pub use mutation::{Change, Mutant, MutationScore};
+pub use replay::{ChangedTest, Replay, Replayed, Unreadable};
 pub use saved::{
     SavedCount, SavedCoverage, SavedEntry, SavedMutation, SavedRemark, SavedSuite, SavedTest,
 };
@@ -31,6 +34,8 @@ pub struct Suite {
     pub mutation: Option<MutationScore>,
     pub depth: Option<u32>,
     pub decisions: Option<usize>,
+    pub answers: usize,
+    pub steps: Option<u64>,
 }
 
 /// The tests of one predicate in one mode.
@@ -72,6 +77,15 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    pub const ALL: [Outcome; 6] = [
+        Outcome::Success,
+        Outcome::Failure,
+        Outcome::Error,
+        Outcome::Limit,
+        Outcome::Unsupported,
+        Outcome::Halt,
+    ];
+
     pub fn of(observation: &Observation) -> Outcome {
         match observation.ending {
             Ending::Threw(_) => Outcome::Error,

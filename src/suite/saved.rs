@@ -1,6 +1,8 @@
 //! The saved form of a suite: JSON, format 1. Terms are text that SWI-Prolog reads.
 //! `docs/formats.md` describes it. Fields may be added; none may change its meaning.
 
+use std::path::PathBuf;
+
 use clpconc_term::{Term, atom};
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +15,20 @@ pub struct SavedSuite {
     pub format: u32,
     /// The program, relative to the saved file.
     pub file: String,
+    /// The files to load before it, and the search paths, relative to the saved file too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub load: Vec<PathBuf>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub search_paths: Vec<(String, PathBuf)>,
+    /// The program was loaded with `--domain nat`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub naturals: bool,
+    /// The most answers that were taken from a goal, unless all were.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answers: Option<usize>,
+    /// The steps that a goal could take, unless they were the default.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub steps: Option<u64>,
     pub entries: Vec<SavedEntry>,
     pub coverage: SavedCoverage,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -36,7 +52,7 @@ pub struct SavedEntry {
     pub tests: Vec<SavedTest>,
 }
 
-#[derive(Serialize, Deserialize, PartialEq, Debug)]
+#[derive(Serialize, Deserialize, Clone, PartialEq, Debug)]
 pub struct SavedTest {
     pub goal: String,
     pub outcome: String,

@@ -70,7 +70,11 @@ impl Machine<'_> {
             |name, arity| shadow.is(Tag::Input) && Function::lookup(name, arity).is_none();
         match self.concrete_value(shadow) {
             Term::Atom(name) if is_unevaluable(name, 0) => {
-                self.record(Formula::Kind(var, Term::Atom(name).kind()), DecisionKind::Unevaluable);
+                let constants = Function::ALL.iter().filter(|function| function.arity() == 0);
+                let others = constants.map(|it| !Formula::Is(var, Term::atom(it.name())));
+                let kind = Formula::Kind(var, Term::Atom(name).kind());
+                let unevaluable = Formula::And(std::iter::once(kind).chain(others).collect());
+                self.record(unevaluable, DecisionKind::Unevaluable);
             }
             Term::Compound(value) if is_unevaluable(value.name, value.args.len()) => {
                 self.record(

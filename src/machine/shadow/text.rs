@@ -94,6 +94,14 @@ impl Shadows<'_> {
         matches!(self.as_derived(cell), Some(Derived::Text { .. }))
     }
 
+    /// The codes of such an atom or string.
+    pub fn spelling(&self, cell: Cell) -> Option<&[Cell]> {
+        match self.as_derived(cell)? {
+            Derived::Text { codes, .. } => Some(codes),
+            _ => None,
+        }
+    }
+
     /// A code as a character, or a list of codes in the inputs as a list of characters.
     pub(super) fn as_chars(&mut self, codes: Cell, is_one_code: bool) -> Cell {
         match as_character(codes) {

@@ -1,0 +1,58 @@
+//! `clpconc replay`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::arguments::{Domain, SessionArguments};
+use super::session::Session;
+use super::{Refusal, Status, output};
+use crate::report;
+use crate::suite::{Replay, SavedSuite};
+
+#[derive(Args)]
+pub struct ReplayArguments {
+    /// A suite that `run` saved as JSON.
+    #[arg(value_name = "SUITE.json")]
+    suite: PathBuf,
+    /// Accept the changes: write today's results into the suite.
+    #[arg(long)]
+    update: bool,
+    #[command(flatten)]
+    session: SessionArguments,
+}
+
+pub fn replay(
+    ReplayArguments { suite: path, update, session }: &ReplayArguments,
+) -> Result<Status, Refusal> {
+    let name = path.display();
+    let json = std::fs::read(path)
+        .map_err(|error| Refusal::new(format_args!("cannot read {name}: {error}")))?;
+    let replay = Replay::read(&json).map_err(|why| Refusal::new(format_args!("{name} {why}")))?;
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let arguments = with_saved(session, &replay.suite, folder);
+    let session = Session::start(&arguments)?;
+    let loaded = session.load(&folder.join(&replay.suite.file), replay.goals())?;
+
+    let replayed = replay.run(&loaded.program, &session.cancel);
+    let is_updated = *update && !replayed.changes.is_empty() && replayed.unfinished == 0;
+    if is_updated {
+        let text = replay.updated(&replayed.changes).map_err(Refusal::new)?;
+        output::write_file(path, |out| out.write_all(text.as_bytes()))?;
+    }
+    output::print(|out| report::write_replay(&replayed, is_updated, out))?;
+    let has_passed = is_updated || (replayed.changes.is_empty() && replayed.unfinished == 0);
+    Ok(session.status(if has_passed { Status::Done } else { Status::Found }))
+}
+
+/// What is given on the command line comes before what the suite in this folder was saved with.
+fn with_saved(given: &SessionArguments, suite: &SavedSuite, folder: &Path) -> SessionArguments {
+    let mut arguments = given.clone();
+    arguments.load.extend(suite.load.iter().map(|file| folder.join(file)));
+    let saved = suite.search_paths.iter().map(|(alias, path)| (alias.clone(), folder.join(path)));
+    arguments.search_paths.extend(saved);
+    if suite.naturals {
+        arguments.domain = Domain::Nat;
+    }
+    arguments
+}

@@ -1,0 +1,97 @@
+//! `clpconc soundness`.
+
+use std::io;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use rayon::prelude::*;
+
+use super::arguments::{OutputArguments, SessionArguments};
+use super::session::Session;
+use super::{Refusal, Status};
+use crate::check::Sampling;
+use crate::explore::Subject;
+use crate::load::Loaded;
+use crate::modes::{self, Mode};
+use crate::report::{Format, SoundnessReport, SoundnessRow};
+
+#[derive(Args)]
+pub struct SoundnessArguments {
+    /// Prolog files, and folders to search for *.pl.
+    #[arg(value_name = "FILE|DIR", required = true)]
+    paths: Vec<PathBuf>,
+    /// What to check in each file, named as for `run`. May be repeated [default: its entry points]
+    #[arg(long, value_name = "PRED")]
+    entry: Vec<String>,
+    /// The greatest term depth of an input.
+    #[arg(long, value_name = "N", default_value = "4")]
+    depth: u32,
+    /// Different goals to check for each entry, as far as its paths have so many.
+    #[arg(long, value_name = "N", default_value = "400")]
+    goals: NonZeroUsize,
+    #[command(flatten)]
+    session: SessionArguments,
+    #[command(flatten)]
+    output: OutputArguments,
+}
+
+pub fn soundness(arguments: &SoundnessArguments) -> Result<Status, Refusal> {
+    let SoundnessArguments { paths, entry, depth, goals, output, .. } = arguments;
+    let write = match output.format() {
+        Format::Text => SoundnessReport::write_text,
+        Format::Json => SoundnessReport::write_json,
+        _ => return Err(Refusal::new("the result of soundness is text or JSON")),
+    };
+    let files = programs_in(paths)?;
+    files.iter().try_for_each(|file| output.check(file))?;
+    let session = Session::start(&arguments.session)?;
+    // One after the other, so that warnings come in order.
+    let load = |file: &PathBuf| {
+        let loaded = session.load(file, entry.clone())?;
+        let modes = modes::entries(&loaded, entry)
+            .map_err(|error| Refusal::new(format_args!("{}: {error}", file.display())))?;
+        Ok((loaded, modes))
+    };
+    let programs: Vec<(Loaded, Vec<Mode>)> = files.iter().map(load).collect::<Result<_, _>>()?;
+
+    let sampling = Sampling { goals: goals.get(), cancel: session.cancel.clone() };
+    let rows = files.par_iter().zip(&programs).map(|(file, (loaded, modes))| {
+        let check = |mode| sampling.check(&loaded.program, &Subject::new(mode, &[], Some(*depth)));
+        let entries: Vec<_> = modes.par_iter().map(check).collect();
+        SoundnessRow::new(file.display().to_string(), &loaded.program, &entries)
+    });
+    let report = SoundnessReport::new(rows.collect(), session.cancellation().is_none());
+    output.write(|out| write(&report, out))?;
+    Ok(session.status(if report.is_sound() { Status::Done } else { Status::Found }))
+}
+
+fn programs_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Refusal> {
+    let mut files = Vec::new();
+    for path in paths {
+        let found = if path.is_dir() { files_below(path) } else { Ok(vec![path.clone()]) };
+        match found {
+            Ok(found) if !found.is_empty() => files.extend(found),
+            Ok(_) => return Err(Refusal::new(format_args!("{} holds no *.pl", path.display()))),
+            Err(error) => {
+                return Err(Refusal::new(format_args!("cannot read {}: {error}", path.display())));
+            }
+        }
+    }
+    Ok(files)
+}
+
+/// Sorted. Links to folders are not followed, since they may form a cycle.
+fn files_below(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in folder.read_dir()? {
+        let entry = entry?;
+        if entry.file_type()?.is_dir() {
+            files.extend(files_below(&entry.path())?);
+        } else if entry.path().extension().is_some_and(|extension| extension == "pl") {
+            files.push(entry.path());
+        }
+    }
+    files.sort();
+    Ok(files)
+}

@@ -1,0 +1,56 @@
+//! `clpconc trace`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::arguments::{self, SessionArguments};
+use super::session::{Session, read_goals};
+use super::{Refusal, Status, output};
+use crate::explore::{GivenGoal, Runner, call_in};
+use crate::machine::Limits;
+use crate::program::Key;
+use crate::{modes, report};
+
+/// What the built-ins and libraries may take for each step that is shown.
+const MACHINE_STEPS_PER_STEP: u64 = 25_000;
+const DECISIONS_PER_STEP: usize = 5;
+
+#[derive(Args)]
+pub struct TraceArguments {
+    /// The Prolog file to load.
+    file: PathBuf,
+    /// The goal to run. Its ground arguments are the inputs.
+    goal: String,
+    /// Answers to take from the goal.
+    #[arg(long, value_name = "N|all", default_value = "10", value_parser = arguments::answers)]
+    answers: usize,
+    /// Steps to show.
+    #[arg(long, value_name = "N", default_value = "200")]
+    steps: usize,
+    #[command(flatten)]
+    session: SessionArguments,
+}
+
+pub fn trace(arguments: &TraceArguments) -> Result<Status, Refusal> {
+    let TraceArguments { file, goal: text, answers, steps, .. } = arguments;
+    let session = Session::start(&arguments.session)?;
+    let loaded = session.load(file, vec![text.clone()])?;
+    let sentence = read_goals(&loaded, "the goal", std::slice::from_ref(text))?.remove(0);
+    let key = Key::of(loaded.module, call_in(&sentence.term))
+        .ok_or_else(|| Refusal::new(format_args!("the goal '{text}' calls no predicate")))?;
+    // A built-in has no mode, and an unknown predicate shows its error in the trace.
+    let modes = modes::entries(&loaded, &[key.to_string()]).unwrap_or_default();
+    let goal = GivenGoal::new(loaded.module, &sentence, modes.first());
+    let limits = Limits {
+        steps: MACHINE_STEPS_PER_STEP.saturating_mul(*steps as u64),
+        decisions: DECISIONS_PER_STEP.saturating_mul(*steps),
+        cancel: session.cancel.clone(),
+        ..Limits::default()
+    };
+    let runner =
+        Runner { program: &loaded.program, subject: &goal.subject, limits, answers: *answers };
+    let derivation = runner.derive(&goal.values, *steps);
+    output::print(|out| report::write_trace(&loaded, &goal, &derivation, out))?;
+    Ok(session.status(Status::Done))
+}

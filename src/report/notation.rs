@@ -1,0 +1,313 @@
+//! The variables and formulas of a path condition, in a notation close to Prolog's:
+//! `N = s(Y)`, `∀Y. N ≠ s(Y)`, `X + 1 =< Y`.
+
+use clpconc_solver::{Definition, Formula, Linear, Var, Variables};
+use clpconc_term::{Int, Kinds, Term, deep};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::terms::OPERAND;
+use crate::syntax::{Operators, WriteOptions, write_term};
+
+/// A computed value that takes more characters gets a name, so no text grows exponentially.
+const MAX_INLINE: usize = 48;
+/// The variable that stands for an argument which the run never looked at.
+const UNSEEN: u32 = u32::MAX;
+/// The widest come first.
+const TYPE_TESTS: [(Kinds, &str); 13] = [
+    (Kinds::NONVAR, "nonvar"),
+    (Kinds::ATOMIC, "atomic"),
+    (Kinds::CALLABLE, "callable"),
+    (Kinds::NUMBER, "number"),
+    (Kinds::RATIONAL, "rational"),
+    (Kinds::VARIABLE, "var"),
+    (Kinds::INTEGER, "integer"),
+    (Kinds::FRACTION, "fraction"),
+    (Kinds::FLOAT, "float"),
+    (Kinds::STRING, "string"),
+    (Kinds::NIL, "nil"),
+    (Kinds::ATOM, "atom"),
+    (Kinds::COMPOUND, "compound"),
+];
+
+/// Hands out names of variables, none twice.
+#[derive(Default)]
+pub struct Names {
+    taken: FxHashSet<String>,
+    repeats: FxHashMap<String, usize>,
+}
+
+impl Names {
+    /// The wanted name, with a number if it is taken.
+    pub fn claim(&mut self, wanted: &str) -> String {
+        let repeats = self.repeats.entry(wanted.to_owned()).or_default();
+        let mut name = wanted.to_owned();
+        while !self.taken.insert(name.clone()) {
+            *repeats += 1;
+            name = format!("{wanted}{repeats}");
+        }
+        name
+    }
+}
+
+pub struct Notation<'a> {
+    operators: &'a Operators,
+    /// The text of each variable.
+    texts: Vec<String>,
+    arguments: FxHashMap<(Var, u32), Var>,
+    definitions: Vec<String>,
+}
+
+/// What the conjuncts of one formula say of the positions below those that they give a functor.
+#[derive(Default)]
+struct Folding<'f> {
+    shapes: FxHashMap<Var, &'f Formula>,
+    /// The positions that the formula introduces.
+    locals: Vec<Var>,
+}
+
+impl<'a> Notation<'a> {
+    /// A position that `wanted_name` has no name for is named after its input.
+    pub fn new<'n>(
+        variables: &Variables,
+        operators: &'a Operators,
+        names: &mut Names,
+        wanted_name: impl Fn(Var) -> Option<&'n str>,
+    ) -> Notation<'a> {
+        let (texts, arguments, definitions) = Default::default();
+        let mut notation = Notation { operators, texts, arguments, definitions };
+        let mut stems: Vec<&str> = Vec::new();
+        for (var, definition) in variables.iter() {
+            let mut stem = wanted_name(var).unwrap_or("X");
+            let text = match (definition, notation.computed(definition)) {
+                (_, Some(text)) if text.len() <= MAX_INLINE => text,
+                (_, Some(text)) => {
+                    let name = names.claim("T");
+                    notation.definitions.push(format!("{name} = {text}"));
+                    name
+                }
+                (&Definition::Argument(whole, index), None) => {
+                    notation.arguments.insert((whole, index), var);
+                    stem = stems[whole.0 as usize];
+                    names.claim(wanted_name(var).unwrap_or(stem))
+                }
+                _ => names.claim(stem),
+            };
+            if let Definition::Text(whole) = definition {
+                stem = stems[whole.0 as usize];
+            }
+            stems.push(stem);
+            notation.texts.push(text);
+        }
+        notation
+    }
+
+    pub fn variable(&self, var: Var) -> &str {
+        &self.texts[var.0 as usize]
+    }
+
+    /// The equations of the computed values that were given a name.
+    pub fn definitions(&self) -> &[String] {
+        &self.definitions
+    }
+
+    /// A formula that can stand in a conjunction.
+    pub fn formula(&self, formula: &Formula) -> String {
+        self.signed(formula, true)
+    }
+
+    /// A sum that can stand in a product or a term.
+    pub fn factor(&self, sum: &Linear) -> String {
+        let text = self.sum(sum.terms(), sum.constant());
+        let is_simple = match sum.terms() {
+            [] => !sum.constant().is_negative(),
+            [(_, coefficient)] => *coefficient == Int::ONE && sum.constant().is_zero(),
+            _ => false,
+        };
+        if is_simple { text } else { format!("({text})") }
+    }
+
+    /// The text of a variable that is a function of others.
+    fn computed(&self, definition: &Definition) -> Option<String> {
+        let infix = |[left, right]: &[Linear; 2], operator| {
+            format!("({}{operator}{})", self.factor(left), self.factor(right))
+        };
+        Some(match definition {
+            Definition::Input(_) | Definition::Argument(..) => return None,
+            Definition::Name(var) => format!("name({})", self.variable(*var)),
+            Definition::Arity(var) => format!("arity({})", self.variable(*var)),
+            Definition::Text(var) => format!("codes({})", self.variable(*var)),
+            Definition::Constant(term) => self.term(term),
+            Definition::Sum(sum) => self.factor(sum),
+            Definition::Product(factors) => infix(factors, "*"),
+            Definition::Quotient(operands) => infix(operands, " div "),
+            Definition::Conditional(parts) => {
+                let (condition, then, otherwise) = &**parts;
+                let (then, otherwise) = (self.factor(then), self.factor(otherwise));
+                format!("({} -> {then} ; {otherwise})", self.formula(condition))
+            }
+        })
+    }
+
+    fn signed(&self, formula: &Formula, holds: bool) -> String {
+        let name = |var: &Var| self.variable(*var);
+        let either = |yes: &'static str, no: &'static str| if holds { yes } else { no };
+        match formula {
+            Formula::Not(inner) => deep(|| self.signed(inner, !holds)),
+            Formula::And(parts) => deep(|| self.conjunction(parts, holds)),
+            Formula::Functor(..) => self.conjunction(std::slice::from_ref(formula), holds),
+            Formula::Or(parts) => {
+                joined(parts.iter().map(|part| deep(|| self.signed(part, holds))).collect(), !holds)
+            }
+            Formula::Is(var, term) => {
+                format!("{} {} {}", name(var), either("=", "≠"), self.term(term))
+            }
+            Formula::Equal(a, b) => format!("{} {} {}", name(a), either("=", "≠"), name(b)),
+            Formula::Before(a, b) => format!("{} {} {}", name(a), either("@<", "@>="), name(b)),
+            Formula::Kind(var, Kinds::NIL) => self.signed(&Formula::Is(*var, Term::NIL), holds),
+            Formula::Kind(var, kinds) => type_tests(name(var), *kinds, holds),
+            Formula::Zero(sum) => self.comparison(sum, [either("=:=", "=\\="); 2]),
+            Formula::NonNegative(sum) => {
+                self.comparison(sum, [either("=<", ">"), either(">=", "<")])
+            }
+        }
+    }
+
+    /// Puts what is said of an argument in its place. A conjunction that holds keeps the names of
+    /// its compound arguments, since later conditions may use them.
+    fn conjunction(&self, parts: &[Formula], holds: bool) -> String {
+        let mut folding = Folding::default();
+        for part in parts {
+            if matches!(part, Formula::Is(..)) || !holds {
+                folding.shapes.extend(shaped(part).map(|var| (var, part)));
+            }
+        }
+        let (mut texts, mut folded) = (Vec::new(), FxHashSet::default());
+        for part in parts {
+            match part {
+                _ if shaped(part).is_some_and(|var| folded.contains(&var)) => {}
+                Formula::Functor(var, ..) => {
+                    let shape =
+                        self.term_over_positions(&self.shape(part, &mut folding, &mut folded));
+                    let equals = if holds { "=" } else { "≠" };
+                    texts.push(format!("{} {equals} {shape}", self.variable(*var)));
+                }
+                _ => texts.push(self.signed(part, holds)),
+            }
+        }
+        let body = joined(texts, holds);
+        if holds || folding.locals.is_empty() {
+            return body;
+        }
+        let locals: Vec<_> = folding.locals.iter().map(|&var| self.variable(var)).collect();
+        format!("∀{}. {body}", locals.join(","))
+    }
+
+    fn shape(&self, formula: &Formula, folding: &mut Folding, folded: &mut FxHashSet<Var>) -> Term {
+        let argument = |(whole, index)| {
+            let Some(&var) = self.arguments.get(&(whole, index)) else {
+                return Term::Variable(UNSEEN);
+            };
+            match folding.shapes.remove(&var) {
+                Some(inner) => {
+                    folded.insert(var);
+                    deep(|| self.shape(inner, folding, folded))
+                }
+                None => {
+                    folding.locals.push(var);
+                    Term::Variable(var.0)
+                }
+            }
+        };
+        match *formula {
+            Formula::Functor(var, name, arity) => {
+                let args: Vec<_> = (0..arity).map(|index| (var, index)).map(argument).collect();
+                Term::compound(name, args)
+            }
+            Formula::Is(_, ref term) => term.clone(),
+            _ => unreachable!("only these two give a shape"),
+        }
+    }
+
+    /// The sum against zero, with no minus sign: `X + 1 =< Y`, or by the second operator `X >= 5`.
+    fn comparison(&self, sum: &Linear, [forwards, backwards]: [&str; 2]) -> String {
+        let side = |is_negative: bool| -> Vec<_> {
+            let terms =
+                sum.terms().iter().filter(|(_, factor)| factor.is_negative() == is_negative);
+            terms.map(|(var, factor)| (*var, factor.abs())).collect()
+        };
+        let (less, more, zero) = (side(true), side(false), Int::default());
+        let (constant, negated) = (sum.constant(), -sum.constant());
+        let (left, operator, right) = if less.is_empty() {
+            (self.sum(&more, &zero), backwards, negated.to_string())
+        } else if more.is_empty() || constant.is_positive() {
+            (self.sum(&less, &zero), forwards, self.sum(&more, constant))
+        } else {
+            (self.sum(&less, &negated), forwards, self.sum(&more, &zero))
+        };
+        format!("{left} {operator} {right}")
+    }
+
+    fn sum(&self, terms: &[(Var, Int)], constant: &Int) -> String {
+        let products = terms.iter().map(|(var, factor)| match factor.abs() {
+            size if size == Int::ONE => (factor, self.variable(*var).to_owned()),
+            size => (factor, format!("{size}*{}", self.variable(*var))),
+        });
+        let has_constant = terms.is_empty() || !constant.is_zero();
+        let parts = products.chain(has_constant.then(|| (constant, constant.abs().to_string())));
+        parts.fold(String::new(), |text, (factor, part)| {
+            let sign = match (text.is_empty(), factor.is_negative()) {
+                (true, false) => "",
+                (true, true) => "-",
+                (false, false) => " + ",
+                (false, true) => " - ",
+            };
+            text + sign + &part
+        })
+    }
+
+    /// A constant. In an open input it may be a variable of the goal.
+    fn term(&self, term: &Term) -> String {
+        self.write(term, &mut |out, number| out.push_str(&format!("_{number}")))
+    }
+
+    fn term_over_positions(&self, term: &Term) -> String {
+        self.write(term, &mut |out, number| {
+            out.push_str(self.texts.get(number as usize).map_or("_", String::as_str))
+        })
+    }
+
+    fn write(&self, term: &Term, name: &mut dyn FnMut(&mut String, u32)) -> String {
+        let options = WriteOptions { priority: OPERAND, spacing: true, ..WriteOptions::READABLE };
+        let mut text = String::new();
+        write_term(&mut text, term, self.operators, &options, name);
+        text
+    }
+}
+
+/// The variable whose functor or value the formula gives.
+fn shaped(formula: &Formula) -> Option<Var> {
+    match formula {
+        Formula::Is(var, _) | Formula::Functor(var, ..) => Some(*var),
+        _ => None,
+    }
+}
+
+fn joined(mut parts: Vec<String>, is_conjunction: bool) -> String {
+    match (parts.len(), is_conjunction) {
+        (0, _) => is_conjunction.to_string(),
+        (1, _) => parts.remove(0),
+        (_, true) => parts.join(" ∧ "),
+        (_, false) => format!("({})", parts.join(" ∨ ")),
+    }
+}
+
+fn type_tests(name: &str, mut kinds: Kinds, holds: bool) -> String {
+    let mut tests = Vec::new();
+    for (tested, test) in TYPE_TESTS {
+        if kinds.contains(tested) {
+            kinds = kinds & !tested;
+            tests.push(format!("{}{test}({name})", if holds { "" } else { "¬" }));
+        }
+    }
+    joined(tests, !holds)
+}

@@ -1,0 +1,44 @@
+//! The tests of a saved suite whose results have changed, each as before and after.
+
+use std::io::{self, Write};
+
+use clpconc_term::{Atom, Term};
+
+use super::words::counted;
+use crate::suite::{ChangedTest, Outcome, Replayed, SavedTest};
+use crate::syntax::term_text;
+
+pub fn write_replay(replayed: &Replayed, is_updated: bool, out: &mut dyn Write) -> io::Result<()> {
+    let Replayed { unchanged, skipped, unfinished, changes } = replayed;
+    for ChangedTest { before, after, .. } in changes {
+        writeln!(out, "{}", before.goal)?;
+        writeln!(out, "  before  {}", result(before).join("\n          "))?;
+        writeln!(out, "  after   {}\n", result(after).join("\n          "))?;
+    }
+    let tests = counted(unchanged + skipped + unfinished + changes.len(), "test");
+    write!(out, "{tests}: {unchanged} unchanged, {} changed", changes.len())?;
+    for (count, what) in [(skipped, "with no result to compare"), (unfinished, "not finished")] {
+        if *count > 0 {
+            write!(out, ", {count} {what}")?;
+        }
+    }
+    match (changes.is_empty(), is_updated) {
+        (true, _) => writeln!(out, "."),
+        (false, true) => writeln!(out, ". The suite is updated."),
+        (false, false) => writeln!(out, ". --update accepts the changes."),
+    }
+}
+
+/// A line for each answer, and for whatever else the run did.
+fn result(test: &SavedTest) -> Vec<String> {
+    let ending = match &test.error {
+        Some(error) => Some(format!("error: {error}")),
+        None if test.more => Some("...".to_owned()),
+        None if test.outcome == Outcome::Failure.name() => Some("false".to_owned()),
+        None => (test.outcome != Outcome::Success.name()).then(|| test.outcome.clone()),
+    };
+    let output = Term::String(Atom::new(&test.output));
+    let output = (!test.output.is_empty()).then(|| format!("prints {}", term_text(&output)));
+    let chance = test.unrepeatable.then(|| "(may differ from run to run)".to_owned());
+    test.answers.iter().cloned().chain([ending, output, chance].into_iter().flatten()).collect()
+}

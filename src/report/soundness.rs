@@ -1,0 +1,181 @@
+//! The result of the soundness check, as a table or as JSON.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::words::counted;
+use crate::check::{Course, Miss, Soundness};
+use crate::explore::size;
+use crate::program::{Place, Program};
+use crate::syntax::term_text;
+
+#[derive(Serialize)]
+pub struct SoundnessReport {
+    format: u32,
+    /// Every entry was checked as far as was planned.
+    complete: bool,
+    goals: usize,
+    misses: usize,
+    programs: Vec<SoundnessRow>,
+}
+
+/// What was checked of all the entries of one program.
+#[derive(Serialize)]
+pub struct SoundnessRow {
+    file: String,
+    paths: usize,
+    goals: usize,
+    misses: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    smallest_miss: Option<Offence>,
+    /// The file and line of each.
+    mispredictions: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Offence {
+    goal: String,
+    drawn_from: String,
+    predicted: String,
+    observed: String,
+    #[serde(skip)]
+    size: usize,
+}
+
+impl SoundnessRow {
+    pub fn new(file: String, program: &Program, entries: &[Soundness]) -> SoundnessRow {
+        let misses = || entries.iter().flat_map(|entry| &entry.misses);
+        let position = |place: &Place| match program.source(*place) {
+            Some(source) => format!("{}:{}", source.name, source.line_of(place.offset as usize)),
+            None => file.clone(),
+        };
+        SoundnessRow {
+            paths: entries.iter().map(|entry| entry.paths).sum(),
+            goals: entries.iter().map(|entry| entry.goals).sum(),
+            misses: misses().count(),
+            smallest_miss: misses().map(Offence::new).min_by_key(|offence| offence.size),
+            mispredictions: entries
+                .iter()
+                .flat_map(|entry| &entry.mispredictions)
+                .map(position)
+                .collect(),
+            file,
+        }
+    }
+
+    fn faults(&self) -> usize {
+        self.misses + self.mispredictions.len()
+    }
+}
+
+impl Offence {
+    fn new(Miss { goal, drawn_from, predicted, observed }: &Miss) -> Offence {
+        let other_way =
+            if predicted.trace == observed.trace { "" } else { ", by other clauses or branches" };
+        Offence {
+            goal: term_text(goal),
+            drawn_from: term_text(drawn_from),
+            predicted: course(predicted),
+            observed: course(observed) + other_way,
+            size: size(goal),
+        }
+    }
+}
+
+fn course(course: &Course) -> String {
+    match course.is_rejected {
+        true => "an input outside its type".to_owned(),
+        false => format!("{} with {}", course.outcome.name(), counted(course.answers, "answer")),
+    }
+}
+
+impl SoundnessReport {
+    pub fn new(programs: Vec<SoundnessRow>, complete: bool) -> SoundnessReport {
+        let goals = programs.iter().map(|row| row.goals).sum();
+        let misses = programs.iter().map(SoundnessRow::faults).sum();
+        SoundnessReport { format: 1, complete, goals, misses, programs }
+    }
+
+    pub fn is_sound(&self) -> bool {
+        self.misses == 0
+    }
+
+    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        serde_json::to_writer_pretty(&mut *out, self)?;
+        writeln!(out)
+    }
+
+    pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let rows = &self.programs;
+        let width =
+            rows.iter().map(|row| row.file.chars().count()).fold("program".len(), usize::max);
+        writeln!(out, "{:width$}  paths   goals  misses", "program")?;
+        for row in rows {
+            writeln!(
+                out,
+                "{:width$} {:6} {:7} {:7}",
+                row.file,
+                row.paths,
+                row.goals,
+                row.faults()
+            )?;
+        }
+        let verdict = match self.misses {
+            0 => "every goal followed its path".to_owned(),
+            misses => format!("{misses} did not follow their path"),
+        };
+        let (goals, programs) = (counted(self.goals, "goal"), counted(rows.len(), "program"));
+        let cut_short = if self.complete { "" } else { " The check was cut short." };
+        writeln!(out, "\n{goals} of {programs}: {verdict}.{cut_short}")?;
+        for position in rows.iter().filter_map(|row| row.mispredictions.first()) {
+            writeln!(out, "{position}  a goal did not reach the decision that it was solved for")?;
+        }
+        let offences = rows.iter().filter_map(|row| Some((&row.file, row.smallest_miss.as_ref()?)));
+        if let Some((file, offence)) = offences.min_by_key(|(_, offence)| offence.size) {
+            writeln!(out, "The smallest, in {file}: {}", offence.goal)?;
+            writeln!(out, "  drawn from the path of  {}", offence.drawn_from)?;
+            writeln!(out, "  predicted               {}", offence.predicted)?;
+            writeln!(out, "  observed                {}", offence.observed)?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clpconc_term::Term;
+
+    use super::*;
+    use crate::suite::Outcome;
+
+    #[test]
+    fn the_smallest_miss_of_all_programs_is_shown() {
+        let course =
+            |trace, outcome, answers| Course { trace, outcome, answers, is_rejected: false };
+        let program = crate::load::load_text("p.").unwrap().program;
+        let row = |file: &str, goal| {
+            let (goal, drawn_from) = (Term::atom(goal), Term::atom("p"));
+            let (predicted, observed) =
+                (course(1, Outcome::Failure, 0), course(2, Outcome::Success, 1));
+            let misses = vec![Miss { goal, drawn_from, predicted, observed }];
+            let entry = Soundness { paths: 1, goals: 2, misses, mispredictions: Vec::new() };
+            SoundnessRow::new(file.to_owned(), &program, &[entry])
+        };
+        let report = SoundnessReport::new(vec![row("a.pl", "longer"), row("b.pl", "q")], true);
+        let mut text = Vec::new();
+        report.write_text(&mut text).unwrap();
+        assert!(!report.is_sound());
+        insta::assert_snapshot!(String::from_utf8(text).unwrap(), @r"
+        program  paths   goals  misses
+        a.pl         1       2       1
+        b.pl         1       2       1
+
+        4 goals of 2 programs: 2 did not follow their path.
+        The smallest, in b.pl: q
+          drawn from the path of  p
+          predicted               failure with 0 answers
+          observed                success with 1 answer, by other clauses or branches
+        ");
+    }
+}
