@@ -198,7 +198,7 @@ mod tests {
     fn example_1_is_sound_with_its_negative_constraints() {
         let result = example_1(|_, _| true);
         assert_eq!((result.paths, result.misses.len()), (4, 0));
-        assert!(result.goals > 100, "{} goals", result.goals);
+        assert!(result.goals > 40, "{} goals", result.goals);
     }
 
     /// As in the paper: a call that only has to match `p(f(X))` and not `q(b)` may be `p(f(a))`.

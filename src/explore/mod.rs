@@ -5,8 +5,8 @@
 
 mod boundaries;
 mod coverage;
-mod effects;
 mod derivation;
+mod effects;
 mod flip;
 mod frontier;
 mod guided;
@@ -30,8 +30,8 @@ use rustc_hash::FxHashSet;
 
 pub use boundaries::Boundary;
 pub use coverage::Coverage;
-pub use effects::SideEffects;
 pub use derivation::{Derivation, GivenGoal, call_in};
+pub use effects::SideEffects;
 pub use frontier::Path;
 pub use open::{Behaviour, Confirmed, constrained, is_integer_constraint, split_constraints};
 pub use options::{Ambition, Options, Search};

@@ -2,7 +2,7 @@
 //! `N = s(Y)`, `∀Y. N ≠ s(Y)`, `X + 1 =< Y`.
 
 use clpconc_solver::{Definition, Formula, Linear, Var, Variables};
-use clpconc_term::{Int, Kinds, Term, deep};
+use clpconc_term::{Atom, Int, Kinds, Term, deep};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::terms::OPERAND;
@@ -108,6 +108,23 @@ impl<'a> Notation<'a> {
     /// The equations of the computed values that were given a name.
     pub fn definitions(&self) -> &[String] {
         &self.definitions
+    }
+
+    /// The equations that the conditions imply without stating them: a list that is not `[]` is a cell.
+    pub fn list_cells(&self, conditions: &[Formula], is_list: impl Fn(Var) -> bool) -> Vec<String> {
+        let conjuncts = conditions.iter().flat_map(|condition| match condition {
+            Formula::And(parts) => &parts[..],
+            other => std::slice::from_ref(other),
+        });
+        let stated: FxHashSet<_> = conjuncts.filter_map(shaped).collect();
+        let cell = |condition: &Formula| {
+            let Formula::Not(denied) = condition else { return None };
+            let Formula::Is(list, end) = &**denied else { return None };
+            let is_opened = (0..2).any(|index| self.arguments.contains_key(&(*list, index)));
+            (*end == Term::NIL && is_list(*list) && is_opened && !stated.contains(list))
+                .then(|| self.formula(&Formula::Functor(*list, Atom::CONS, 2)))
+        };
+        conditions.iter().filter_map(cell).collect()
     }
 
     /// A formula that can stand in a conjunction.

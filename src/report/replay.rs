@@ -40,5 +40,7 @@ fn result(test: &SavedTest) -> Vec<String> {
     let output = Term::String(Atom::new(&test.output));
     let output = (!test.output.is_empty()).then(|| format!("prints {}", term_text(&output)));
     let chance = test.unrepeatable.then(|| "(may differ from run to run)".to_owned());
-    test.answers.iter().cloned().chain([ending, output, chance].into_iter().flatten()).collect()
+    let given = (!test.given.is_empty()).then(|| format!("given {}", test.given.join(", ")));
+    let remarks = [ending, output, given, chance];
+    test.answers.iter().cloned().chain(remarks.into_iter().flatten()).collect()
 }

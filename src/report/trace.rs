@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
-use clpconc_solver::{Var, Verdict};
-use clpconc_term::{Atom, Term};
+use clpconc_solver::{Definition, Input, Sort, Var, Variables, Verdict};
+use clpconc_term::{Atom, Term, deep};
 use rustc_hash::FxHashMap;
 
 use super::notation::{Names, Notation};
@@ -200,7 +200,11 @@ impl<'a> Page<'a> {
         if path.condition.truncated.is_some() {
             writeln!(out, "      and more; --steps shows them")?;
         }
-        self.notation.definitions().iter().try_for_each(|text| writeln!(out, "      where {text}"))
+        let (variables, inputs) = (&path.condition.variables, &self.goal.subject.inputs);
+        let is_list = |var| matches!(sort_of(var, variables, inputs), Sort::List(_));
+        let cells = self.notation.list_cells(&path.condition.conditions, is_list);
+        let mut equations = cells.iter().chain(self.notation.definitions());
+        equations.try_for_each(|text| writeln!(out, "      where {text}"))
     }
 
     fn write_alternatives(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -305,6 +309,18 @@ fn names_in_goal(goal: &GivenGoal, journal: &Journal, names: &mut Names) -> FxHa
         given.entry(symbol).or_insert_with(|| names.claim(goal.names[number as usize].as_str()));
     }
     given
+}
+
+fn sort_of<'i>(var: Var, variables: &Variables, inputs: &'i [Input]) -> &'i Sort {
+    static ANY: Sort = Sort::ANY;
+    match *variables.definition(var) {
+        Definition::Input(index) => &inputs[index as usize].sort,
+        Definition::Argument(whole, index) => {
+            deep(|| sort_of(whole, variables, inputs)).argument(index)
+        }
+        Definition::Text(_) => Sort::text(),
+        _ => &ANY,
+    }
 }
 
 fn or_else(parts: Vec<String>, none: &str) -> Vec<String> {

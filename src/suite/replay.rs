@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use clpconc_solver::{Input, Sort};
-use clpconc_term::{Atom, Term};
+use clpconc_term::{Atom, Term, atom};
 use rayon::prelude::*;
 use serde::Deserialize;
 
@@ -33,6 +33,8 @@ struct Recorded {
     position: (usize, usize),
     module: Atom,
     goal: Term,
+    /// Sets up the facts and the answers from outside that the goal was saved with.
+    setup: Term,
     /// With its terms as this version writes them.
     result: SavedTest,
 }
@@ -122,7 +124,11 @@ impl Replay {
         let mut replayed =
             Replayed { skipped: self.tests.len() - reruns.len(), ..Replayed::default() };
         for (test, rerun) in reruns {
-            let after = SavedTest { goal: test.result.goal.clone(), ..SavedTest::from(&rerun) };
+            let (saved, today) = (&test.result, SavedTest::from(&rerun));
+            // A run notes only the answers from outside that it was not given.
+            let given = [&saved.given[..], &today.given].concat();
+            let after =
+                SavedTest { goal: saved.goal.clone(), facts: saved.facts.clone(), given, ..today };
             if rerun.observation.ending == Ending::Limit(Limit::Cancelled) {
                 replayed.unfinished += 1;
             } else if test.agrees_with(&after) {
@@ -165,14 +171,28 @@ impl Recorded {
             error: saved.error.as_ref().map(rewrite).transpose()?,
             ..saved.clone()
         };
-        Ok(Recorded { position, module, goal: read(&saved.goal)?, result })
+        // Variable zero is the call.
+        let mut used = 1;
+        let mut apart = |text| {
+            let (term, first) = (read(text)?, used);
+            used += term.variable_count();
+            Ok::<_, String>(term.substitute(&mut |number| Term::Variable(first + number)))
+        };
+        let given = Term::list(saved.given.iter().map(&mut apart).collect::<Result<Vec<_>, _>>()?);
+        let mut setup = Term::compound(atom!("nb_setval"), [Term::atom("$given"), given]);
+        for facts in &saved.facts {
+            let facts = Term::callable(atom!("$with_facts"), apart(facts)?.args());
+            setup = Term::compound(atom!(","), [facts, setup]);
+        }
+        Ok(Recorded { position, module, goal: read(&saved.goal)?, setup, result })
     }
 
     /// The whole call is the one input of a subject, so that its constraints are imposed as when
     /// the test was made.
     fn run(&self, program: &Program, limits: &Limits, most_answers: Option<usize>) -> Test {
         let input = Input { sort: Sort::ANY, depth: None, open: false };
-        let subject = &Subject::of_goal(self.module, Term::Variable(0), vec![input]);
+        let call = Subject::of_goal(self.module, Term::Variable(0), vec![input]);
+        let subject = &Subject { precondition: Some(self.setup.clone()), ..call };
         let (limits, answers) = (limits.clone(), self.answers_to_take(most_answers));
         let (constraints, call) = split_constraints(&self.goal);
         let values = [call.clone(), Term::list(constraints.into_iter().cloned())];

@@ -47,9 +47,21 @@ impl<'r> Recorder<'r> {
         machine: &Machine<'r>,
         show: impl Fn(&mut View<'_, 'r>) -> Vec<Term>,
     ) -> Goals {
+        self.pass_on_names(machine);
         let [concrete, symbolic] = [Side::Concrete, Side::Symbolic]
             .map(|side| show(&mut View { recorder: self, machine, side }));
         Goals { concrete, symbolic }
+    }
+
+    /// A constraint binds its variable to a new, attributed one, which is to have the same name.
+    fn pass_on_names(&mut self, machine: &Machine) {
+        let named = self.variables.range(..machine.heap.len());
+        let heirs = named.map(|(&address, symbol)| (machine.deref(machine.heap[address]), symbol));
+        let heirs = heirs.filter(|(heir, _)| heir.is_variable());
+        let heirs: Vec<_> = heirs.map(|(heir, symbol)| (heir.index(), symbol.clone())).collect();
+        for (address, symbol) in heirs {
+            self.variables.entry(address).or_insert(symbol);
+        }
     }
 }
 
