@@ -29,7 +29,7 @@ pub use formula::Formula;
 pub use fuel::{Fuel, OutOfFuel};
 pub use integers::{Constraint, project};
 pub use linear::Linear;
-pub use numbers::{Operation, rank};
+pub use numbers::{Operation, float_of_rank, rank};
 pub use query::{Query, Solver, Unknown, Verdict};
 pub use selective::{Alternative, Selective, neg_constr};
 pub use sort::Sort;

@@ -1,7 +1,7 @@
 //! The variables and formulas of a path condition, in a notation close to Prolog's:
 //! `N = s(Y)`, `∀Y. N ≠ s(Y)`, `X + 1 =< Y`.
 
-use clpconc_solver::{Definition, Formula, Linear, Var, Variables};
+use clpconc_solver::{Definition, Formula, Linear, Operation, Var, Variables, float_of_rank};
 use clpconc_term::{Atom, Int, Kinds, Term, deep};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -54,6 +54,8 @@ pub struct Notation<'a> {
     /// The text of each variable.
     texts: Vec<String>,
     arguments: FxHashMap<(Var, u32), Var>,
+    /// The float of each variable that is a rank.
+    ranked: FxHashMap<Var, Var>,
     definitions: Vec<String>,
 }
 
@@ -73,8 +75,8 @@ impl<'a> Notation<'a> {
         names: &mut Names,
         wanted_name: impl Fn(Var) -> Option<&'n str>,
     ) -> Notation<'a> {
-        let (texts, arguments, definitions) = Default::default();
-        let mut notation = Notation { operators, texts, arguments, definitions };
+        let (texts, arguments, ranked, definitions) = Default::default();
+        let mut notation = Notation { operators, texts, arguments, ranked, definitions };
         let mut stems: Vec<&str> = Vec::new();
         for (var, definition) in variables.iter() {
             let mut stem = wanted_name(var).unwrap_or("X");
@@ -92,8 +94,12 @@ impl<'a> Notation<'a> {
                 }
                 _ => names.claim(stem),
             };
-            if let Definition::Text(whole) = definition {
-                stem = stems[whole.0 as usize];
+            match definition {
+                Definition::Text(whole) => stem = stems[whole.0 as usize],
+                Definition::Apply(Operation::Rank, float) => {
+                    notation.ranked.extend([(var, float[0])])
+                }
+                _ => {}
             }
             stems.push(stem);
             notation.texts.push(text);
@@ -157,6 +163,19 @@ impl<'a> Notation<'a> {
             Definition::Sum(sum) => self.factor(sum),
             Definition::Product(factors) => infix(factors, "*"),
             Definition::Quotient(operands) => infix(operands, " div "),
+            Definition::Apply(operation, operands) => {
+                let operands: Vec<_> = operands.iter().map(|&var| self.variable(var)).collect();
+                match (operation, &operands[..]) {
+                    (Operation::Add, [left, right]) => format!("({left} + {right})"),
+                    (Operation::Subtract, [left, right]) => format!("({left} - {right})"),
+                    (Operation::Multiply, [left, right]) => format!("({left}*{right})"),
+                    (Operation::Divide, [left, right]) => format!("({left}/{right})"),
+                    _ => {
+                        format!("{operation:?}").to_lowercase()
+                            + &format!("({})", operands.join(", "))
+                    }
+                }
+            }
             Definition::Conditional(parts) => {
                 let (condition, then, otherwise) = &**parts;
                 let (then, otherwise) = (self.factor(then), self.factor(otherwise));
@@ -183,9 +202,8 @@ impl<'a> Notation<'a> {
             Formula::Kind(var, Kinds::NIL) => self.signed(&Formula::Is(*var, Term::NIL), holds),
             Formula::Kind(var, kinds) => type_tests(name(var), *kinds, holds),
             Formula::Zero(sum) => self.comparison(sum, [either("=:=", "=\\="); 2]),
-            Formula::NonNegative(sum) => {
-                self.comparison(sum, [either("=<", ">"), either(">=", "<")])
-            }
+            Formula::NonNegative(_) if !holds => self.signed(&!formula.clone(), true),
+            Formula::NonNegative(sum) => self.comparison(sum, ["=<", ">="]),
         }
     }
 
@@ -247,6 +265,9 @@ impl<'a> Notation<'a> {
 
     /// The sum against zero, with no minus sign: `X + 1 =< Y`, or by the second operator `X >= 5`.
     fn comparison(&self, sum: &Linear, [forwards, backwards]: [&str; 2]) -> String {
+        if let Some(text) = self.float_comparison(sum, [forwards, backwards]) {
+            return text;
+        }
         let side = |is_negative: bool| -> Vec<_> {
             let terms =
                 sum.terms().iter().filter(|(_, factor)| factor.is_negative() == is_negative);
@@ -262,6 +283,36 @@ impl<'a> Notation<'a> {
             (self.sum(&less, &negated), forwards, self.sum(&more, &zero))
         };
         format!("{left} {operator} {right}")
+    }
+
+    /// The solver compares floats by their ranks, in which a strict inequality is a gap of one.
+    fn float_comparison(&self, sum: &Linear, [forwards, backwards]: [&str; 2]) -> Option<String> {
+        let float = |(rank, factor): &(Var, Int)| {
+            let sign = factor.to_i64().filter(|factor| matches!(factor, 1 | -1))?;
+            Some((self.variable(*self.ranked.get(rank)?), sign))
+        };
+        let floats: Vec<_> = sum.terms().iter().map(float).collect::<Option<_>>()?;
+        let is_inequality = forwards != backwards;
+        match (&floats[..], sum.constant().to_i64()?) {
+            (&[(name, sign)], constant) => {
+                let bound = |operator: &str, gap| {
+                    let rank = constant.checked_add(gap)?.checked_mul(-sign)?;
+                    Some(format!(
+                        "{name} {operator} {}",
+                        self.term(&Term::Float(float_of_rank(rank)))
+                    ))
+                };
+                let (closed, open) = if sign > 0 { (backwards, ">") } else { (forwards, "<") };
+                let open = bound(open, 1).filter(|_| is_inequality);
+                bound(closed, 0).into_iter().chain(open).min_by_key(String::len)
+            }
+            (&[(less, -1), (more, 1)] | &[(more, 1), (less, -1)], gap) => match gap {
+                0 => Some(format!("{less} {forwards} {more}")),
+                -1 if is_inequality => Some(format!("{less} < {more}")),
+                _ => None,
+            },
+            _ => None,
+        }
     }
 
     fn sum(&self, terms: &[(Var, Int)], constant: &Int) -> String {
