@@ -3,5 +3,9 @@
 mod bad_input;
 mod constraints;
 mod export;
+mod programs;
+mod replay;
 mod run;
+mod soundness;
 mod support;
+mod trace;
