@@ -235,8 +235,8 @@ pub fn require_compound(machine: &mut Machine, term: Cell) -> Step<()> {
 
 /// An input is never such a compound as `f()`, so this decides nothing.
 fn refuse_empty_compound(machine: &mut Machine, term: Cell) -> Step<()> {
-    match machine.functor(term).map(Cell::arity) {
-        Some(0) => Err(machine.domain_error("compound_non_zero_arity", term)),
-        _ => Ok(()),
+    match machine.is_empty_compound(term)? {
+        true => Err(machine.domain_error("compound_non_zero_arity", term)),
+        false => Ok(()),
     }
 }

@@ -94,7 +94,7 @@ impl Sampling {
     fn paths(&self, explorer: &mut Explorer) -> Vec<Case> {
         let is_whole = |case: &Case| {
             case.path.condition.truncated.or(case.path.condition.goal.approximated).is_none()
-                && !matches!(case.run.observation.ending, Ending::Limit(_))
+                && !matches!(case.run.observation.ending, Ending::Limit(_) | Ending::Unsupported(_))
         };
         let paths = explorer.filter(|case| case.is_new_path && is_whole(case));
         paths.take(self.goals.div_ceil(LEAST_GOALS_PER_PATH)).collect()

@@ -49,3 +49,12 @@ fn example_5_is_sound_in_the_notation_of_the_paper() {
         Folder::with(&[("p.pl", program)]).json(&[&["soundness"], &arguments[..]].concat());
     assert!(result["misses"] == 0 && result["goals"].as_u64() > Some(20), "{result}");
 }
+
+#[test]
+fn a_compound_with_no_arguments_has_a_path_of_its_own() {
+    let program =
+        "p(T) :- compound(T), functor(T, _, N), N < 1.\nq(T) :- compound(T), T =.. [_|A], A = [].";
+    let arguments = ["soundness", "p.pl", "--entry", "p(+)", "--entry", "q(+)", "--goals", "40"];
+    let result = Folder::with(&[("p.pl", program)]).json(&arguments);
+    assert!(result["misses"] == 0 && result["goals"].as_u64() > Some(40), "{result}");
+}

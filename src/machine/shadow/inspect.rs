@@ -127,6 +127,19 @@ impl Machine<'_> {
         }
     }
 
+    /// Decides whether a bound term is a compound with no arguments, such as `f()`.
+    pub fn is_empty_compound(&mut self, cell: Cell) -> Step<bool> {
+        if let Some(functor) = self.functor(cell) {
+            return Ok(functor.arity() == 0);
+        }
+        if self.is_typed_list(cell) || !self.kinds(cell).contains(Kinds::COMPOUND) {
+            return Ok(false);
+        }
+        let (_, arity) = self.name_and_arity(cell);
+        self.shadows.require_kind(cell, Kinds::COMPOUND);
+        self.unify(arity, Cell::count(0))
+    }
+
     /// Walks a list, deciding at each cell whether it goes on. Gives the elements and what ends it.
     pub fn list_prefix(&mut self, list: Cell) -> Step<(Vec<Cell>, Cell)> {
         let (mut items, mut rest) = (Vec::new(), self.deref(list));
