@@ -46,7 +46,8 @@ fn example_5_cannot_match_the_first_two_heads_alone() {
 fn none_each_head_alone_and_all_come_before_the_other_subsets() {
     let mut terms = Selective::new([Sort::ANY]);
     let heads: Vec<_> = (0..40).map(|fact| terms.instance_of(&[Term::integer(fact)])).collect();
-    let alternatives = terms.alts(&Formula::TRUE, &heads, &[0, 1]).take(42);
+    let any_call = Formula::TRUE;
+    let alternatives = terms.alts(&any_call, &heads, &[0, 1]).take(42);
     let sizes: Vec<_> = alternatives.map(|it| it.expect("a verdict").heads.len()).collect();
     assert_eq!(sizes, [&[0][..], &[1; 40], &[40]].concat());
 }

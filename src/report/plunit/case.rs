@@ -87,8 +87,7 @@ impl Case<'_> {
             let name = quoted(&format!("{name}: the bounds of answer {}", position + 1));
             Some((format!("test({name}) :-"), body))
         };
-        let is_repeatable =
-            self.test.is_runnable() && !self.test.effects.uses_tables && !self.needs_isolation();
+        let is_repeatable = self.test.is_runnable() && !self.test.effects.uses_tables;
         let by_answer = observation.boundaries.chunk_by(|a, b| a.answer == b.answer);
         by_answer.filter(|_| is_repeatable).filter_map(test).collect()
     }
