@@ -190,7 +190,8 @@ fn argument_address(machine: &mut Machine, position: Cell, term: Cell) -> Step<O
         return Err(machine.instantiation_error());
     }
     if !machine.has_kind(term, Kinds::COMPOUND) {
-        return Ok(None);
+        let fails = machine.has_kind(term, Kinds::ATOM | Kinds::VARIABLE);
+        return if fails { Ok(None) } else { Err(machine.type_error("compound", term)) };
     }
     let Some(index) = argument_index(machine, position, term)? else { return Ok(None) };
     let term = if term.is(Tag::Structure) { term } else { machine.move_to_heap(term)? };

@@ -67,7 +67,7 @@ fn declared_determinism(loaded: &Loaded, mode: &Mode) -> Option<Determinism> {
 
 /// The quickcheck pack calls `prop_name(X:integer)` with `Value:integer`.
 fn quickcheck_mode(loaded: &Loaded, predicate: &Predicate) -> Option<Mode> {
-    let (clause, key) = (predicate.clauses.first()?, predicate.key);
+    let (clause, key) = (predicate.written_clauses().first()?, predicate.key);
     if clause.place.source.role != Role::Tested || !key.name.as_str().starts_with("prop_") {
         return None;
     }

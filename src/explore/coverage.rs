@@ -1,9 +1,11 @@
 //! Which probes the entry points could reach, and which they have.
 
-use clpconc_term::Atom;
+use std::ops::RangeInclusive;
+
+use clpconc_term::{Atom, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::program::{Key, Predicate, ProbeId, Program, Rule};
+use crate::program::{Key, Predicate, ProbeId, Program, Rule, is_control};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 enum State {
@@ -65,29 +67,46 @@ impl Coverage {
     }
 }
 
-/// Any name in a body counts as a call, with as many or more arguments, since it may be a closure.
 fn related_predicates(program: &Program, roots: &[Key]) -> FxHashSet<Key> {
     let mut by_name = FxHashMap::<Atom, Vec<&Predicate>>::default();
-    for predicate in program
-        .predicates()
-        .filter(|predicate| predicate.clauses.first().is_some_and(|clause| clause.place.is_users()))
-    {
-        by_name.entry(predicate.key.name).or_default().push(predicate);
+    for predicate in program.predicates() {
+        if predicate.written_clauses().first().is_some_and(|clause| clause.place.is_users()) {
+            by_name.entry(predicate.key.name).or_default().push(predicate);
+        }
     }
     let mut related: FxHashSet<Key> = roots.iter().copied().collect();
     let mut pending: Vec<&Predicate> =
         roots.iter().filter_map(|&root| program.predicate(root)).collect();
     while let Some(predicate) = pending.pop() {
-        let rules = predicate.clauses.iter().map(|clause| Rule::of(&clause.term));
-        for term in rules
-            .flat_map(|rule| rule.guard.into_iter().chain(rule.body))
-            .flat_map(|(goal, _)| goal.subterms())
+        for (name, arities) in
+            predicate.written_clauses().iter().flat_map(|clause| mentions(&clause.term))
         {
-            let named = term.name().and_then(|name| by_name.get(&name)).into_iter().flatten();
+            let named = by_name.get(&name).into_iter().flatten();
             pending.extend(named.filter(|callee| {
-                callee.key.arity as usize >= term.args().len() && related.insert(callee.key)
+                arities.contains(&callee.key.arity) && related.insert(callee.key)
             }));
         }
     }
     related
+}
+
+/// What a clause may call: its goals, and any term inside one, since that may be a closure.
+fn mentions(clause: &Term) -> Vec<(Atom, RangeInclusive<u32>)> {
+    let (rule, mut found) = (Rule::of(clause), Vec::new());
+    let mut goals: Vec<&Term> =
+        rule.guard.into_iter().chain(rule.body).map(|(goal, _)| goal).collect();
+    while let Some(goal) = goals.pop() {
+        let (name, args) = goal.parts();
+        if is_control(name, args.len()) || name == ":" {
+            goals.extend(args);
+            continue;
+        }
+        let arity = |term: &Term| term.args().len() as u32;
+        found.extend(goal.name().map(|name| (name, arity(goal)..=arity(goal))));
+        let closures = args.iter().flat_map(Term::subterms);
+        found.extend(
+            closures.filter_map(|closure| Some((closure.name()?, arity(closure)..=u32::MAX))),
+        );
+    }
+    found
 }

@@ -46,7 +46,7 @@ use crate::program::{Place, Program};
 use frontier::{Aim, Flip, Frontier};
 
 /// What starting a run or a query, and recording a decision, cost in steps.
-const START_WORK: u64 = 60;
+pub const START_WORK: u64 = 60;
 const DECISION_WORK: u64 = 6;
 /// Once all is covered, the search goes on for this much work and as much as it has taken.
 const VARIETY_WORK: u64 = 150_000;

@@ -106,7 +106,7 @@ impl Loader<'_> {
         if owner.is_some() && is_static && !self.clauses.multifile.contains(&key) {
             self.compile_pending();
             let predicate = self.defined(key);
-            let replaced = predicate.clauses.split_off(usize::from(predicate.is_tabled));
+            let replaced = predicate.clauses.split_off(usize::from(predicate.has_entry_clause));
             let place = replaced.first().map_or(Place::NOWHERE, |clause| clause.place);
             self.report(Problem::warning(format!("a later file defines {key} anew")), place);
         }

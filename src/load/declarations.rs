@@ -4,7 +4,7 @@ use clpconc_term::{Atom, Term, deep};
 
 use super::Loader;
 use super::diagnostic::{Done, Problem};
-use super::tables::{entry_clause, tabled_key};
+use super::tables::{det_entry_clause, entry_clause, tabled_key};
 use crate::program::{Cell, Definition, Key, MetaArgument, Place, unqualified};
 use crate::syntax::term_text;
 
@@ -15,6 +15,7 @@ pub enum Declaration {
     Multifile,
     MetaPredicate,
     Table,
+    Det,
 }
 
 impl Declaration {
@@ -25,6 +26,7 @@ impl Declaration {
             "multifile" => Declaration::Multifile,
             "meta_predicate" => Declaration::MetaPredicate,
             "table" => Declaration::Table,
+            "det" => Declaration::Det,
             _ => return None,
         })
     }
@@ -75,10 +77,11 @@ impl Loader<'_> {
             Declaration::MetaPredicate => {
                 self.declare_meta(key, subject.args().iter().map(meta_argument).collect());
             }
-            Declaration::Table => {
+            Declaration::Table | Declaration::Det => {
                 self.defined(key);
-                let entry = entry_clause(key, subject);
-                self.loaded.program.make_tabled(key, entry).expect("its goals are callable");
+                let is_det = matches!(declaration, Declaration::Det);
+                let entry = if is_det { det_entry_clause(key) } else { entry_clause(key, subject) };
+                self.loaded.program.add_entry_clause(key, entry).expect("its goals are callable");
             }
         }
         Ok(())

@@ -148,7 +148,6 @@ const WITHOUT_EFFECT: &[&str] = &[
     "$clausable",
     "$hide",
     "at_halt",
-    "det",
     "encoding",
     "expects_dialect",
     "license",

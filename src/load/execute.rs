@@ -82,7 +82,7 @@ impl Loader<'_> {
     fn apply(&mut self, Change { key, kept, added }: Change) {
         let predicate = self.loaded.program.predicate_mut(key);
         predicate.definition = Definition::Dynamic;
-        predicate.is_tabled &= kept > 0;
+        predicate.has_entry_clause &= kept > 0;
         predicate.clauses.truncate(kept);
         for clause in added {
             match clause {

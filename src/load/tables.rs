@@ -1,5 +1,5 @@
-//! The `table` directive. A tabled predicate keeps its own clauses, behind a first one that hands
-//! each call to `library/system/tabling.pl`.
+//! The `table` and `det` directives. The predicate keeps its own clauses, behind a first one that
+//! hands each call to `library/system/tabling.pl`.
 
 use clpconc_term::{Atom, Term, atom};
 
@@ -44,6 +44,17 @@ pub fn entry_clause(key: Key, specification: &Term) -> Term {
     let goal = qualified(Term::callable(key.name, called));
     let lists = [indexed, modes, aggregates, results].map(Term::list);
     let call = Term::compound(atom!("$tabled"), [&[goal], &lists[..]].concat());
+    entering(key, call)
+}
+
+/// The clause that comes before those of a predicate that is declared `det`.
+pub fn det_entry_clause(key: Key) -> Term {
+    let goal = Term::compound(atom!(":"), [Term::Atom(key.module), key.goal()]);
+    entering(key, Term::compound(atom!("$det"), [goal, key.qualified_indicator()]))
+}
+
+/// A clause that hands every call from outside to `call`.
+fn entering(key: Key, call: Term) -> Term {
     let committed = Term::compound(atom!(","), [Term::Atom(atom!("!")), call]);
     let body = Term::compound(atom!(","), [Term::Atom(atom!("$table_entry")), committed]);
     Term::compound(atom!(":-"), [key.goal(), body])

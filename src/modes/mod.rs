@@ -67,7 +67,7 @@ fn source_text(loaded: &Loaded) -> &str {
 
 /// Whether the user's files define it, if only as dynamic and empty.
 fn is_users(predicate: &Predicate) -> bool {
-    match predicate.clauses.first() {
+    match predicate.written_clauses().first() {
         Some(clause) => clause.place.is_users(),
         None => predicate.definition == Definition::Dynamic,
     }

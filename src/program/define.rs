@@ -28,36 +28,38 @@ impl Program {
         let owner = is_measured.then_some((key, written as u32));
         let clause = Uncompiled { term, module, place, captured: Box::default() }
             .compile(&mut SourceLinker { program: self, owner, is_closure: false })?;
-        let Predicate { clauses, is_tabled, .. } = self.predicate_mut(key);
+        let Predicate { clauses, has_entry_clause, .. } = self.predicate_mut(key);
         if is_static && written == 0 && clause.single_sided {
             clauses.push(Arc::new(no_matching_rule(key).compile(&mut Unlinked)?));
         }
-        clauses.insert(usize::from(*is_tabled) + written, Arc::new(clause));
+        clauses.insert(usize::from(*has_entry_clause) + written, Arc::new(clause));
         Ok(())
     }
 
-    /// Puts the clause that consults the tables before a predicate's own, unless it has one.
-    pub fn make_tabled(&mut self, key: Key, entry: Term) -> Result<(), NotCallable> {
+    /// Puts the clause that a `table` or `det` directive makes before a predicate's own, unless it has one.
+    pub fn add_entry_clause(&mut self, key: Key, entry: Term) -> Result<(), NotCallable> {
         let (module, place) = (atom!("system"), Place::NOWHERE);
         let entry = Uncompiled { term: entry, module, place, captured: Box::default() }
             .compile(&mut SourceLinker { program: self, owner: None, is_closure: false })?;
         let predicate = self.predicate_mut(key);
-        if !std::mem::replace(&mut predicate.is_tabled, true) {
+        if !std::mem::replace(&mut predicate.has_entry_clause, true) {
             predicate.clauses.insert(0, Arc::new(entry));
         }
         Ok(())
     }
 
-    /// A copy of the program in which one clause is another. The new clause has no probes.
+    /// A copy of the program in which one written clause is another. The new clause has no probes.
     pub fn with_clause(&self, key: Key, position: usize, term: Term) -> Option<Program> {
-        let old = self.predicate(key)?.clauses.get(position)?;
+        let predicate = self.predicate(key)?;
+        let old = predicate.written_clauses().get(position)?;
         let uncompiled =
             Uncompiled { term, module: old.module, place: old.place, captured: Box::default() };
         let mut program = self.clone();
         let clause = uncompiled
             .compile(&mut SourceLinker { program: &mut program, owner: None, is_closure: false })
             .ok()?;
-        program.predicate_mut(key).clauses[position] = Arc::new(clause);
+        program.predicate_mut(key).clauses[usize::from(predicate.has_entry_clause) + position] =
+            Arc::new(clause);
         if program.links.is_empty() {
             program.link();
         }

@@ -75,7 +75,7 @@ impl Program {
                 definition,
                 clauses: Vec::new(),
                 meta: Box::default(),
-                is_tabled: false,
+                has_entry_clause: false,
             }));
             self.predicates.len() - 1
         });

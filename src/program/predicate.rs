@@ -64,8 +64,8 @@ pub struct Predicate {
     pub clauses: Vec<Arc<Clause>>,
     /// One for each argument of a meta-predicate; empty for any other.
     pub meta: Box<[MetaArgument]>,
-    /// Its first clause then consults the tables. SWI-Prolog gives its answers in another order.
-    pub is_tabled: bool,
+    /// A `table` or `det` directive has put a clause before those that were written.
+    pub has_entry_clause: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -114,7 +114,7 @@ impl Predicate {
     /// The clauses that were written, without the one that starts a tabled predicate or the one
     /// that ends a predicate of `=>` rules.
     pub fn written_clauses(&self) -> &[Arc<Clause>] {
-        let clauses = &self.clauses[usize::from(self.is_tabled)..];
+        let clauses = &self.clauses[usize::from(self.has_entry_clause)..];
         let is_static_rules = self.definition == Definition::Static
             && clauses.first().is_some_and(|clause| clause.single_sided);
         &clauses[..clauses.len() - usize::from(is_static_rules)]

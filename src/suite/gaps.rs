@@ -1,11 +1,14 @@
 //! Why a clause or branch was not covered.
 
-use clpconc_term::{Term, deep};
+use clpconc_term::{Term, atom};
 use rustc_hash::FxHashSet;
 
 use super::{Entry, Suite};
 use crate::explore::{Caveat, StopReason};
-use crate::program::{Clause, Place, Probe, ProbeKind, Program, Rule};
+use crate::program::{Place, Probe, ProbeId, ProbeKind, Program};
+
+/// How many cuts are tried as the cause of a gap, in all.
+const MAX_EXPERIMENTS: usize = 24;
 
 /// A clause that no test enters, or a branch that none takes in a clause that one does enter.
 pub struct Gap {
@@ -17,7 +20,7 @@ pub struct Gap {
 pub enum GapReason {
     /// No input of these modes gets there.
     Unreachable,
-    /// The same, and the cut here, in an earlier clause, takes every call that fits this one's head.
+    /// No input gets there, and one does without the cut here.
     Shadowed(Place),
     BeyondDepth,
     BeyondDecisions,
@@ -27,53 +30,39 @@ pub enum GapReason {
     NotFound,
 }
 
-pub fn explain(program: &Program, suite: &Suite) -> Vec<Gap> {
-    let probes = || suite.coverage.probes().map(|(id, is_reached)| (program.probe(id), is_reached));
-    let entered: FxHashSet<_> = probes()
-        .filter(|(probe, is_reached)| *is_reached && probe.kind == ProbeKind::Clause)
-        .map(|(probe, _)| (probe.predicate, probe.clause))
-        .collect();
-    let is_outermost = |probe: &Probe| {
-        probe.kind == ProbeKind::Clause || entered.contains(&(probe.predicate, probe.clause))
-    };
+/// `reaches` tells whether a short search of a changed program gets to a probe.
+pub fn explain(
+    program: &Program,
+    suite: &Suite,
+    reaches: &dyn Fn(&Program, ProbeId) -> bool,
+) -> Vec<Gap> {
+    let clause_of = |probe: Probe| (probe.predicate, probe.clause);
+    let reached = suite.coverage.probes().filter(|(_, is_reached)| *is_reached);
+    let entered: FxHashSet<_> = reached.map(|(id, _)| clause_of(program.probe(id))).collect();
     let caveats: Vec<_> =
         suite.entries.iter().flat_map(|entry| entry.summary.caveats.keys().copied()).collect();
     let general = general_reason(&suite.entries, &caveats);
-    let explained = |probe: Probe| {
-        let clauses = program
-            .predicate(probe.predicate)
-            .map_or(&[][..], |predicate| predicate.written_clauses());
-        let reason = match clauses.get(probe.clause as usize) {
-            Some(clause)
-                if general == GapReason::Unreachable && probe.kind == ProbeKind::Clause =>
-            {
-                let earlier = (0..probe.clause)
-                    .rev()
-                    .filter(|&index| entered.contains(&(probe.predicate, index)));
-                earlier
-                    .map(|index| &clauses[index as usize])
-                    .find_map(|earlier| shadowing_cut(earlier, clause))
-                    .map(GapReason::Shadowed)
-            }
-            Some(clause) => {
-                let is_before = |place: &Place| {
-                    place.source == probe.place.source
-                        && (clause.place..=probe.place).contains(place)
-                };
-                caveats
-                    .iter()
-                    .filter(|(place, _)| is_before(place))
-                    .max()
-                    .map(|&(place, caveat)| GapReason::Behind(place, caveat))
-            }
-            None => None,
-        };
-        Gap { probe, reason: reason.unwrap_or(general) }
-    };
-    let mut gaps: Vec<_> = probes()
-        .filter(|(probe, is_reached)| !is_reached && is_outermost(probe))
-        .map(|(probe, _)| explained(probe))
-        .collect();
+    let (mut gaps, mut experiments) = (Vec::new(), 0..MAX_EXPERIMENTS);
+    for (id, _) in suite.coverage.probes().filter(|(_, is_reached)| !is_reached) {
+        let probe = program.probe(id);
+        if probe.kind != ProbeKind::Clause && !entered.contains(&clause_of(probe)) {
+            continue;
+        }
+        let earlier = (0..probe.clause)
+            .rev()
+            .filter(|_| probe.kind == ProbeKind::Clause && general == GapReason::Unreachable);
+        let mut suspects = earlier
+            .take(MAX_EXPERIMENTS)
+            .filter(|&clause| entered.contains(&(probe.predicate, clause)))
+            .filter_map(|clause| without_cuts(program, Probe { clause, ..probe }))
+            .zip(&mut experiments);
+        let shadowed = suspects
+            .find(|((changed, _), _)| reaches(changed, id))
+            .map(|((_, cut), _)| GapReason::Shadowed(cut));
+        let reason =
+            shadowed.or_else(|| caveat_in_clause(program, probe, &caveats)).unwrap_or(general);
+        gaps.push(Gap { probe, reason });
+    }
     gaps.sort_by_key(|gap| gap.probe.place);
     gaps
 }
@@ -93,26 +82,43 @@ fn general_reason(entries: &[Entry], caveats: &[(Place, Caveat)]) -> GapReason {
     }
 }
 
-/// The place of the earlier clause's first cut, if it has one and the two heads may fit the same call.
-fn shadowing_cut(earlier: &Clause, later: &Clause) -> Option<Place> {
-    let rule = Rule::of(&earlier.term);
-    if !may_unify(rule.head, Rule::of(&later.term).head) {
-        return None;
-    }
-    let is_cut = |goal: &Term| goal.parts() == ("!", &[][..]);
-    let offset_of_cut =
-        |term: &Term| term.args().iter().position(is_cut).map(|position| term.offset(position));
-    let offset = earlier.term.subterms().find_map(offset_of_cut);
-    offset.or(rule.single_sided.then_some(None)).map(|offset| earlier.place.moved_to(offset))
+/// The last caveat before a branch in its clause; for a clause, the first caveat in it.
+fn caveat_in_clause(
+    program: &Program,
+    probe: Probe,
+    caveats: &[(Place, Caveat)],
+) -> Option<GapReason> {
+    let clause =
+        program.predicate(probe.predicate)?.written_clauses().get(probe.clause as usize)?;
+    let last_offset = clause
+        .term
+        .subterms()
+        .flat_map(|term| (0..term.args().len()).filter_map(|index| term.offset(index)))
+        .max();
+    let within =
+        |end: Place| caveats.iter().filter(move |(place, _)| (clause.place..=end).contains(place));
+    let caveat = match probe.kind {
+        ProbeKind::Clause => within(clause.place.moved_to(last_offset)).min(),
+        _ => within(probe.place).max(),
+    };
+    caveat.map(|&(place, caveat)| GapReason::Behind(place, caveat))
 }
 
-fn may_unify(a: &Term, b: &Term) -> bool {
-    match (a, b) {
-        (Term::Variable(_), _) | (_, Term::Variable(_)) => true,
-        (Term::Compound(a), Term::Compound(b)) => {
-            (a.name, a.args.len()) == (b.name, b.args.len())
-                && deep(|| a.args.iter().zip(&b.args).all(|(a, b)| may_unify(a, b)))
-        }
-        _ => a == b,
+/// The program without the cuts of a probe's clause, and the place of the first, if it has any.
+fn without_cuts(program: &Program, probe: Probe) -> Option<(Program, Place)> {
+    fn is_cut(goal: &Term) -> bool {
+        matches!(goal.parts(), ("!", []))
     }
+    fn uncut(term: &Term) -> Term {
+        if is_cut(term) { Term::Atom(atom!("true")) } else { term.map_args(uncut) }
+    }
+    let clause =
+        program.predicate(probe.predicate)?.written_clauses().get(probe.clause as usize)?;
+    let offset = clause
+        .term
+        .subterms()
+        .find_map(|term| Some(term.offset(term.args().iter().position(is_cut)?)))?;
+    let changed =
+        program.with_clause(probe.predicate, probe.clause as usize, uncut(&clause.term))?;
+    Some((changed, clause.place.moved_to(offset)))
 }

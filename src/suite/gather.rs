@@ -5,10 +5,10 @@ use clpconc_term::Term;
 use rustc_hash::FxHashMap;
 
 use super::pool::{Candidate, Pool};
-use super::{Keep, Purpose, Test};
+use super::{Keep, Outcome, Purpose, Test, borrowed};
 use crate::explore::{
-    Behaviour, Case, Coverage, Ending, Explorer, Options, Runner, StopReason, Subject, Summary,
-    size,
+    Behaviour, Case, Coverage, Ending, Explorer, Options, Run, Runner, START_WORK, StopReason,
+    Subject, Summary, size,
 };
 use crate::program::Program;
 
@@ -99,17 +99,55 @@ impl<'a> Gatherer<'a> {
                 }
                 None => self.subject.draw(Some(seed), &mut solver),
             };
-            let Some(values) = values.filter(|values| !self.pool.has(values)) else { continue };
-            let run = runner.plain(&values);
-            budget = budget.saturating_sub(run.steps);
+            budget = budget.saturating_sub(
+                values.map_or(0, |values| self.try_values(runner, values, |_| true)),
+            );
             if budget < solver.work() {
                 return;
             }
-            if run.observation.ending != Ending::Rejected && !run.observation.ending.is_cut_short()
-            {
-                self.pool.add(Candidate::new(self.entry, values.into(), run, None));
+        }
+    }
+
+    /// Tries the terms in the heads of missed clauses as inputs. That gets past a pinned name.
+    pub fn borrow_from_heads(&mut self, runner: &Runner, mut budget: u64) {
+        let successes =
+            self.pool.candidates.iter().filter(|candidate| candidate.outcome() == Outcome::Success);
+        let Some(base) =
+            successes.min_by_key(|candidate| candidate.cost).or(self.pool.candidates.first())
+        else {
+            return;
+        };
+        let base = base.values.clone();
+        let missed: Vec<_> = self.coverage.probes().filter(|(_, is_reached)| !is_reached).collect();
+        for (probe, _) in missed {
+            for values in borrowed::values(self.program, probe, self.subject, &base) {
+                if budget == 0 || self.coverage.has(probe) {
+                    break;
+                }
+                budget = budget.saturating_sub(
+                    self.try_values(runner, values, |run| run.probes.contains(&probe)),
+                );
             }
         }
+    }
+
+    /// Runs a goal that was not solved for, keeps it if it is wanted, and gives the work that took.
+    fn try_values(
+        &mut self,
+        runner: &Runner,
+        values: Vec<Term>,
+        is_wanted: impl Fn(&Run) -> bool,
+    ) -> u64 {
+        if self.pool.has(&values) {
+            return 0;
+        }
+        let run = runner.plain(&values);
+        let (ending, work) = (&run.observation.ending, START_WORK + run.steps);
+        if *ending != Ending::Rejected && !ending.is_cut_short() && is_wanted(&run) {
+            self.coverage.add(run.tested_probes());
+            self.pool.add(Candidate::new(self.entry, values.into(), run, None));
+        }
+        work
     }
 
     fn take(&mut self, Case { path, run, is_new_path, behaviour }: Case) {

@@ -12,7 +12,7 @@ use super::gather::Gatherer;
 use super::mutation::Analysis;
 use super::{Entry, Suite, Test, gaps, select};
 use crate::explore::{
-    Ambition, Coverage, Options, Runner, Search, StopReason, Subject, Supply, goal_with,
+    Ambition, Coverage, Explorer, Options, Runner, Search, StopReason, Subject, Supply, goal_with,
 };
 use crate::load::Loaded;
 use crate::modes::{self, Mode};
@@ -25,6 +25,8 @@ const LEAST_SHARE: u64 = 1_000_000;
 /// The work of a search for every path, when no time is set.
 const PATHS_BUDGET: u64 = 1_000_000_000;
 const MUTATION_BUDGET: u64 = 24_000_000;
+/// The work of finding out whether a cut is what keeps a clause from being reached.
+const GLANCE_BUDGET: u64 = 50_000;
 pub(super) const DEFAULT_STEPS: u64 = 5_000_000;
 const TRIAL_STEPS: u64 = 30_000;
 /// Entries take turns of this much work, so that running out of time starves none.
@@ -153,7 +155,13 @@ pub fn generate(
         }
         Keep::Cover => plan.choose_tests(&mut suite, gatherers, &runners, report),
     }
-    suite.gaps = gaps::explain(program, &suite);
+    let glance = Options { budget: GLANCE_BUDGET, ..phases[0].clone() };
+    suite.gaps = gaps::explain(program, &suite, &|changed, probe| {
+        let mut cases = subjects
+            .iter()
+            .flat_map(|subject| Explorer::new(changed, subject, glance.clone(), Vec::new()));
+        cases.any(|case| case.run.probes.contains(&probe))
+    });
     Ok(suite)
 }
 
@@ -232,10 +240,10 @@ impl Plan {
     ) {
         let budget = self.scaled(MUTATION_BUDGET);
         let share = budget / 8 / runners.len() as u64;
-        gatherers
-            .par_iter_mut()
-            .zip(runners)
-            .for_each(|(gatherer, runner)| gatherer.add_variety(runner, share));
+        gatherers.par_iter_mut().zip(runners).for_each(|(gatherer, runner)| {
+            gatherer.borrow_from_heads(runner, share);
+            gatherer.add_variety(runner, share);
+        });
         let mut candidates: Vec<_> =
             gatherers.into_iter().flat_map(|gatherer| gatherer.pool.candidates).collect();
         candidates.sort_by_key(|candidate| candidate.cost);

@@ -1,5 +1,6 @@
 //! Tests as data: how they are gathered from explorations, chosen, and saved.
 
+mod borrowed;
 mod document;
 mod gaps;
 mod gather;

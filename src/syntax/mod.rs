@@ -23,7 +23,7 @@ mod writer;
 
 pub use characters::{continues_word, is_layout, is_symbol, starts_variable, starts_word};
 pub use fault::SyntaxError;
-pub use number::read_number;
+pub use number::{overflows_float, read_number};
 pub use operators::{Op, OpKind, Operators};
 pub use reader::{Reader, Sentence, read_term};
 pub use source::Source;

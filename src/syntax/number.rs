@@ -22,6 +22,13 @@ pub fn read_number(text: &str) -> Option<Term> {
     rest.is_empty().then(|| if sign == Some('-') { negate(magnitude) } else { magnitude })
 }
 
+/// Whether the text is a decimal number that is too large for a float.
+pub fn overflows_float(text: &str) -> bool {
+    let starts_with_digit =
+        text.trim_start_matches(['+', '-']).starts_with(|first: char| first.is_ascii_digit());
+    starts_with_digit && text.parse().is_ok_and(f64::is_infinite)
+}
+
 /// The number with the opposite sign.
 pub fn negate(number: Term) -> Term {
     match number {

@@ -82,6 +82,13 @@ fn the_answers_of_a_table_may_come_in_any_order() {
 }
 
 #[test]
+fn a_det_predicate_that_fails_raises() {
+    let suite = exported(":- det(p/1).\np(a).\n", &["p(+)"]);
+    let tests = suite["entries"][0]["tests"].as_array().unwrap();
+    assert!(tests.iter().any(|test| test["error"] == "determinism_error(p/1,det,fail,property)"));
+}
+
+#[test]
 fn an_input_may_be_changed_in_place() {
     assert_covers_all("bump(C) :- C = count(N), M is N + 1, setarg(1, C, M).\n", &["bump(+)"]);
 }

@@ -63,7 +63,7 @@ fn the_search_starts_from_the_users_goal_and_keeps_to_the_assumption() {
     ]);
     let goals: Vec<_> =
         suite["entries"][0]["tests"].as_array().unwrap().iter().map(|test| &test["goal"]).collect();
-    assert_eq!(goals, ["sign(77,A)", "sign(49,A)"]);
+    assert_eq!(goals, ["sign(77,A)", "sign(0,A)"]);
 }
 
 const COUNTDOWN: &str = "down(0) :- !.\ndown(N) :- M is N - 1, down(M).\n";

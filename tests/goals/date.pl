@@ -29,3 +29,5 @@ goal(format_time(atom(_), Template, date(2021, 1, 3, Hour, 5, 6.789, Offset, -, 
                      ]).
 goal(findall(Key-Value, date_time_value(Key, Date, Value), _)) :-
     member(Date, [date(1, 2, 3, 4, 5, 6, 7, z, true), date(1, 2, 3, 4, 5, 6, 7, -, -), date(1, 2, 3)]).
+goal(date_time_stamp(date(2000, 1, 1, 0, 0, 0, 0, 'UTC', Saving), _)) :-
+    member(Saving, [true, on, 0, 9, a, f(x)]).

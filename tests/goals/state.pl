@@ -49,3 +49,4 @@ goal(Goal) :-
              '$pi_head'(_, a), '$head_name_arity'(f(a), _, _), '$head_name_arity'(_, f, 0),
              '$head_name_arity'(_, f, 2), '$head_name_arity'(a, _, _)
            ]).
+goal(setarg(1, Term, b)) :- member(Term, [a, [], "s", 1.0, 0]).

@@ -33,3 +33,4 @@ goal(Goal) :-
 goal(( string_bytes(Text, Bytes, utf8), string_bytes(_, Bytes, utf8) )) :- member(Text, ["aé", "€😀"]).
 goal(( string_chars(Text, [First|Rest]), atom_chars(_, [First, First|Rest]) )) :- word("ab", 2, Text).
 goal(( upcase_atom(Text, Upper), Upper == 'AB' )) :- word("aAb", 2, Text).
+goal(number_codes(_, Codes)) :- member(Codes, [`1e999`, `-1.0e999`, `1e-999`]).

@@ -10,6 +10,7 @@ use super::class::SPACE;
 use super::numeral;
 use crate::machine::{Builtin, Machine, Step};
 use crate::program::{Cell, Comparison, Tag};
+use crate::syntax::overflows_float;
 
 /// What a list of text is made of.
 #[derive(Clone, Copy, PartialEq)]
@@ -121,8 +122,14 @@ fn number_after_layout(machine: &mut Machine, mut codes: &[Cell]) -> Step<Cell> 
     {
         codes = rest;
     }
-    let illegal = Cell::atom(Atom::new("illegal_number"));
-    numeral::parse(machine, codes)?.ok_or_else(|| machine.error("syntax_error", &[], illegal))
+    if let Some(number) = numeral::parse(machine, codes)? {
+        return Ok(number);
+    }
+    // Text that has a number's form was pinned by the parse, so looking at it decides nothing more.
+    let text = machine.make_text(Kinds::ATOM, codes).and_then(|text| machine.to_term(text))?;
+    let is_too_large = overflows_float(text.parts().0);
+    let reason = if is_too_large { "float_overflow" } else { "illegal_number" };
+    Err(machine.error("syntax_error", &[], Cell::atom(Atom::new(reason))))
 }
 
 fn atom_string(machine: &mut Machine, [atom, string]: [Cell; 2]) -> Step<bool> {

@@ -31,6 +31,14 @@ abolish_all_tables :-
     nb_setval('$table_bypass', true),
     call(Goal).
 
+% A call of a predicate that is declared det. SWI-Prolog indexes more than we do, so a choice point
+% that is left here is taken to be none there.
+'$det'(Goal, Indicator) :-
+    (   '$table_clauses'(Goal)
+    ->  true
+    ;   throw(error(determinism_error(Indicator, det, fail, property), context(Indicator, _)))
+    ).
+
 % Goal has a new variable for each aggregated argument. Aggregates are those variables,
 % Modes says how to combine each, and Results are the caller's arguments in their places.
 '$tabled'(Goal, Indexed, Modes, Aggregates, Results) :-

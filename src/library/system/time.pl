@@ -43,6 +43,10 @@ date_time_stamp(Date, Stamp) :-
 
 '$date_zone'(Offset, Name, Saving, Zone) :-
     ( var(Name) -> true ; must_be(atom, Name) ),
+    (   ( var(Saving) ; memberchk(Saving, [-, false, true, off, on, 0, 1]) )
+    ->  true
+    ;   type_error(bool, Saving)
+    ),
     (   nonvar(Offset)
     ->  '$date_field'(Offset),
         Zone = fixed

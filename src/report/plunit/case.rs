@@ -4,6 +4,7 @@ use clpconc_term::{Atom, Term, atom};
 
 use super::constraints::boundary_checks;
 use super::quoted;
+use super::wrap::wrapped;
 use crate::explore::{Boundary, Ending, constrained, split_constraints};
 use crate::modes::Mode;
 use crate::program::Program;
@@ -28,7 +29,8 @@ pub fn clause(
     let head = format!("test({title}, {options}) :-");
     let head = if head.len() > 100 { format!("test({title},\n     {options}) :-") } else { head };
     let clauses = [(head, body)].into_iter().chain(case.boundary_tests(name));
-    let clauses = clauses.map(|(head, body)| format!("{head}\n    {}.", body.join(",\n    ")));
+    let clauses =
+        clauses.map(|(head, body)| wrapped(&format!("{head}\n    {}.", body.join(",\n    "))));
     clauses.collect::<Vec<_>>().join("\n\n")
 }
 

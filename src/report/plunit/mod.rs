@@ -4,6 +4,7 @@ mod case;
 mod constraints;
 mod names;
 mod support;
+mod wrap;
 
 use std::io::{self, Write};
 use std::path::Path;

@@ -199,7 +199,7 @@ fn spread_out(items: &[usize]) -> impl Iterator<Item = usize> {
 impl Mutant {
     fn program(&self, original: &Program) -> Option<Program> {
         let Probe { predicate, clause, .. } = original.probe(self.clause);
-        let term = &original.predicate(predicate)?.clauses[clause as usize].term;
+        let term = &original.predicate(predicate)?.written_clauses()[clause as usize].term;
         original.with_clause(predicate, clause as usize, self.edit.apply(term))
     }
 }
@@ -213,8 +213,9 @@ fn mutants(program: &Program, coverage: &Coverage) -> Vec<Mutant> {
     let mut mutants = Vec::new();
     for &id in sample(&clauses) {
         let Probe { predicate, clause, place, .. } = program.probe(id);
-        let Some(clause) =
-            program.predicate(predicate).and_then(|found| found.clauses.get(clause as usize))
+        let Some(clause) = program
+            .predicate(predicate)
+            .and_then(|found| found.written_clauses().get(clause as usize))
         else {
             continue;
         };

@@ -2,7 +2,9 @@
 
 use clpconc_term::Term;
 
-use crate::explore::{Ambition, Ending, Explorer, Observation, Options, Runner, Search};
+use crate::explore::{
+    Ambition, Ending, Explorer, Observation, Options, Runner, START_WORK, Search,
+};
 use crate::machine::{Limit, Limits};
 use crate::program::Program;
 use crate::suite::pool::Candidate;
@@ -10,8 +12,6 @@ use crate::suite::pool::Candidate;
 /// A mutant that takes this many times a test's steps, and some more, counts as looping.
 const SLOWDOWN: u64 = 4;
 const SPARE_STEPS: u64 = 3_000;
-/// What a run costs before its first step.
-const START_WORK: u64 = 40;
 /// The most work that goes into solving for a goal that kills one mutant.
 const HUNT_WORK: u64 = 400_000;
 const HUNT_STARTS: usize = 4;
