@@ -20,11 +20,11 @@ use crate::program::{Program, unqualified};
 use crate::syntax::Sentence;
 
 /// The work of a search for coverage, which the entries share, and the least that each gets.
-const COVERAGE_BUDGET: u64 = 16_000_000;
-const LEAST_SHARE: u64 = 1_000_000;
+const COVERAGE_BUDGET: u64 = 10_000_000;
+const LEAST_SHARE: u64 = 600_000;
 /// The work of a search for every path, when no time is set.
 const PATHS_BUDGET: u64 = 1_000_000_000;
-const MUTATION_BUDGET: u64 = 24_000_000;
+const MUTATION_BUDGET: u64 = 14_000_000;
 /// The work of finding out whether a cut is what keeps a clause from being reached.
 const GLANCE_BUDGET: u64 = 50_000;
 pub(super) const DEFAULT_STEPS: u64 = 5_000_000;
