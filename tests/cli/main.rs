@@ -1,7 +1,9 @@
 //! Tests of the `clpconc` binary, as a user runs it.
 
 mod bad_input;
+mod check;
 mod constraints;
+mod diff;
 mod export;
 mod programs;
 mod replay;
