@@ -156,7 +156,7 @@ fn is_certain(run: &Run, runner: &Runner, values: &[Term]) -> bool {
     run.effects.unrepeatable.is_none()
         && match run.observation.ending {
             Ending::Limit(Limit::Cancelled) | Ending::Unsupported(_) => false,
-            Ending::Limit(_) => endless(runner, values).is_some(),
+            Ending::Limit(_) => endless(runner, values, run).is_some(),
             _ => true,
         }
 }

@@ -5,7 +5,7 @@ use clpconc_term::{Atom, Term};
 use super::{Finding, Kind};
 use crate::explore::Runner;
 use crate::machine::{Activation, Throw};
-use crate::program::{Place, unqualified};
+use crate::program::{Key, Place, Program, Rule, unqualified};
 
 /// Which exceptions are faults.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -21,17 +21,29 @@ pub fn uncaught(runner: &Runner, values: &[Term], blame: Blame) -> Option<Findin
         let (error, throw) = (run.observation.ending.error()?, machine.take_throw()?);
         let (kind, detail) = match error.parts() {
             ("assertion_error", [_, goal]) | ("assertion_failed", [goal]) => {
-                (Kind::Assertion, unqualified(runner.subject.module, goal).1)
+                (Kind::Assertion, as_written(runner.program, runner.subject.module, goal))
             }
             _ if blame == Blame::Accidents && is_on_purpose(&throw) => return None,
             ("existence_error", [what, indicator]) if what.parts().0 == "procedure" => {
-                (Kind::Undefined, indicator)
+                (Kind::Undefined, indicator.clone())
             }
-            _ => (Kind::Error, error),
+            _ => (Kind::Error, error.clone()),
         };
         let finding = Finding::new(kind, runner.subject.goal_for(values), run.place);
-        Some(finding.with_detail(detail.clone()).with_stack(&throw.stack))
+        Some(finding.with_detail(detail).with_stack(&throw.stack))
     })
+}
+
+/// A goal argument, with its values, in place of the predicate that it was compiled to.
+fn as_written(program: &Program, module: Atom, goal: &Term) -> Term {
+    let (module, goal) = unqualified(module, goal);
+    let body = || {
+        let closure = program.predicate(Key::of(module, goal).filter(|key| key.is_hidden())?)?;
+        let (body, _) = Rule::of(&closure.clauses.first()?.term).body?;
+        let value = |number: u32| goal.args().get(number as usize).cloned();
+        Some(body.substitute(&mut |number| value(number).unwrap_or(Term::Variable(number))))
+    };
+    body().unwrap_or_else(|| goal.clone())
 }
 
 /// Whether it was the user who asked for `throw/1`, or for the predicate of `library(error)` that

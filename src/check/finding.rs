@@ -121,11 +121,13 @@ impl Finding {
     /// Takes the user's calls of a stack, and their innermost place. A recursion shows once.
     pub fn with_stack(self, calls: &[Activation]) -> Finding {
         let users = calls.iter().filter(|call| call.place.is_users());
-        let mut stack = Vec::new();
-        for frame in
-            users.filter_map(|call| Some(Frame { predicate: call.key()?, place: call.place }))
-        {
-            if stack.len() < FRAMES && !stack.contains(&frame) {
+        let (mut stack, mut inner_place) = (Vec::new(), None);
+        for (predicate, place) in users.filter_map(|call| Some((call.key()?, call.place))) {
+            // A goal argument is compiled to a predicate, but belongs to the clause that has it.
+            let frame = Frame { predicate, place: inner_place.take().unwrap_or(place) };
+            if predicate.is_hidden() {
+                inner_place = Some(frame.place);
+            } else if stack.len() < FRAMES && !stack.contains(&frame) {
                 stack.push(frame);
             }
         }

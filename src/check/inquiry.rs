@@ -62,7 +62,7 @@ pub fn misbehaviour(runner: &Runner, values: &[Term], run: &Run, blame: Blame) -
     match run.observation.ending {
         Ending::Threw(_) => uncaught(runner, values, blame),
         Ending::Limit(Limit::Cancelled) => None,
-        Ending::Limit(_) => loops::endless(runner, values),
+        Ending::Limit(_) => loops::endless(runner, values, run),
         _ => None,
     }
 }

@@ -8,13 +8,13 @@
 use std::mem::take;
 
 use clpconc_solver::{
-    Definition, Formula, Input, Linear, Query, Solver, Sort, Valuation, Var, Verdict,
+    Definition, Formula, Input, Linear, Query, Solver, Sort, Valuation, Var, Variables, Verdict,
 };
 use clpconc_term::{Term, deep};
 
 use super::{Finding, Kind};
 use crate::builtins;
-use crate::explore::{Ending, Runner};
+use crate::explore::{Ending, Run, Runner};
 use crate::machine::{
     Activation, Arenas, DecisionKind, Environment, Limits, Machine, Number, PathCondition, Stop,
 };
@@ -23,6 +23,10 @@ use crate::program::{Cell, Comparison, Key};
 /// How many of the innermost open calls are looked at, and how many pairs of them are tried.
 const CALLS: usize = 120;
 const ATTEMPTS: usize = 24;
+/// Most loops show this soon, while their terms are still small.
+const EARLY_STEPS: u64 = 4_000;
+/// The subterms that the calls may have together.
+const CALLS_SIZE: usize = 200_000;
 /// What one turn of a loop may take.
 const TURN_STEPS: u64 = 20_000;
 const FUEL: u64 = 100_000;
@@ -35,8 +39,17 @@ struct OpenCall {
     height: usize,
 }
 
-/// The loop, if the goal runs into a limit and is proved to have no end.
-pub fn endless(runner: &Runner, values: &[Term]) -> Option<Finding> {
+/// The loop, if a goal whose run met a limit is proved to have no end.
+pub fn endless(runner: &Runner, values: &[Term], run: &Run) -> Option<Finding> {
+    let mut early = runner.clone();
+    early.limits.steps = EARLY_STEPS.min(run.steps / 2);
+    // A goal that still gave answers late in its run may be a generator, and endless on purpose.
+    let answers = run.observation.answers.len();
+    endless_within(&early, values, answers).or_else(|| endless_within(runner, values, 0))
+}
+
+/// Answers that recur count as a loop only if the run has given just so many.
+fn endless_within(runner: &Runner, values: &[Term], answers: usize) -> Option<Finding> {
     runner.with_stack(values, |run, machine| {
         // A turn is proved from the program as it was loaded.
         let has_state = run.effects.involve_state();
@@ -44,7 +57,8 @@ pub fn endless(runner: &Runner, values: &[Term]) -> Option<Finding> {
             return None;
         }
         let stack: Vec<_> = machine.activations().collect();
-        let may_answer = !stack.iter().any(|call| call.may_cut);
+        let may_answer =
+            run.observation.answers.len() == answers && !stack.iter().any(|call| call.may_cut);
         let calls = open_calls(machine, &stack);
         let pairs = (1..calls.len()).flat_map(|gap| calls.iter().zip(&calls[gap..]).take(3));
         let mut pairs = pairs.filter(|(inner, outer)| inner.key == outer.key).take(ATTEMPTS);
@@ -55,7 +69,9 @@ pub fn endless(runner: &Runner, values: &[Term]) -> Option<Finding> {
         })?;
         // Whichever turn the limit fell in, the place is the last one of the cycle in the source.
         let cycle = &stack[inner.height + 1..=outer.height];
-        let users = (0..cycle.len()).filter(|&index| cycle[index].place.is_users());
+        let users = (0..cycle.len()).filter(|&index| {
+            cycle[index].place.is_users() && cycle[index].key().is_some_and(|key| !key.is_hidden())
+        });
         let start = inner.height + 1 + users.max_by_key(|&index| cycle[index].place)?;
         let key = stack[start].key()?;
         let first = stack.iter().rfind(|call| call.key() == Some(key))?;
@@ -74,7 +90,13 @@ fn open_calls(machine: &mut Machine, stack: &[Activation]) -> Vec<OpenCall> {
         let is_free = variables.iter().all(|&variable| machine.attributes(variable) == Cell::NIL);
         is_free.then_some(OpenCall { key: call.key()?, goal, height })
     };
-    users.take(CALLS).filter_map(open_call).collect()
+    let mut total = 0;
+    let fits = |call: &OpenCall| {
+        let fits = total < CALLS_SIZE;
+        total += call.goal.subterms().count();
+        fits
+    };
+    users.take(CALLS).filter_map(open_call).take_while(fits).collect()
 }
 
 /// A set of calls: a goal whose variables from `first_hole` on range over sorts.
@@ -91,27 +113,37 @@ impl Family {
         let first_hole = earlier.variable_count();
         let mut family =
             Family { goal: Term::NIL, first_hole, holes: Vec::new(), values: Vec::new() };
-        family.goal = family.generalise(earlier, later)?;
+        family.goal = family.generalise_arguments(earlier, later)?;
         Some(family)
+    }
+
+    fn generalise_arguments(&mut self, earlier: &Term, later: &Term) -> Option<Term> {
+        let pairs = earlier.args().iter().zip(later.args());
+        let args = pairs.map(|(earlier, later)| deep(|| self.generalise(earlier, later)));
+        Some(Term::callable(earlier.name()?, args.collect::<Option<Vec<_>>>()?))
     }
 
     fn generalise(&mut self, earlier: &Term, later: &Term) -> Option<Term> {
         let is_ground = |term: &Term| term.variables().next().is_none();
+        // A list or another chain that has changed its length is not taken apart.
+        let is_chain = |term: &Term| term.args().iter().any(|part| part.name() == term.name());
         let sort = match (earlier, later) {
             _ if earlier == later => return Some(earlier.clone()),
             (Term::Integer(from), Term::Integer(to)) => Sort::Integer {
                 low: (from < to).then(|| from.clone()),
                 high: (from > to).then(|| from.clone()),
             },
-            _ if is_ground(earlier) && is_ground(later) && earlier.depth() != later.depth() => {
+            _ if (is_chain(earlier) || is_chain(later))
+                && earlier.depth() != later.depth()
+                && is_ground(earlier)
+                && is_ground(later) =>
+            {
                 Sort::ANY
             }
             (Term::Compound(left), Term::Compound(right))
                 if (left.name, left.args.len()) == (right.name, right.args.len()) =>
             {
-                let pairs = left.args.iter().zip(&right.args);
-                let args = pairs.map(|(left, right)| deep(|| self.generalise(left, right)));
-                return Some(Term::compound(left.name, args.collect::<Option<Vec<_>>>()?));
+                return self.generalise_arguments(earlier, later);
             }
             _ if is_ground(earlier) && is_ground(later) => Sort::ANY,
             _ => return None,
@@ -184,12 +216,12 @@ impl Family {
     fn always_follows(&self, mut path: PathCondition) -> bool {
         let is_exact = path.truncated.is_none()
             && path.decisions.iter().all(|it| matches!(it.kind, DecisionKind::Branch(_)));
-        let mut known = self.tangents(&path);
+        let (mut known, (inputs, variables)) = (self.tangents(&path), self.without_products(&path));
         is_exact
             && take(&mut path.conditions).into_iter().all(|condition| {
                 let verdict = Solver::default().solve(Query {
-                    inputs: &self.holes,
-                    variables: &path.variables,
+                    inputs: &inputs,
+                    variables: &variables,
                     conditions: &known,
                     goal: &!condition.clone(),
                     hint: None,
@@ -199,6 +231,21 @@ impl Family {
                 known.push(condition);
                 matches!(verdict, Verdict::Unsatisfiable { .. })
             })
+    }
+
+    /// The path's variables with each product an integer input, since the solver refutes only what
+    /// is linear. That admits more members, never fewer.
+    fn without_products(&self, path: &PathCondition) -> (Vec<Input>, Variables) {
+        let (mut inputs, mut variables) = (self.holes.clone(), Variables::default());
+        for (_, definition) in path.variables.iter() {
+            variables.define(if let Definition::Product(_) = definition {
+                inputs.push(Input { sort: Sort::INTEGER, depth: None, open: false });
+                Definition::Input(inputs.len() as u32 - 1)
+            } else {
+                definition.clone()
+            });
+        }
+        (inputs, variables)
     }
 
     /// Linear facts about each product: it lies above its tangent plane at the earlier call

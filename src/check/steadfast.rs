@@ -66,7 +66,8 @@ pub fn unsteady(open: &Runner, bound: &Runner, values: &[Term]) -> Option<Findin
     let honest = open.plain(&values[..open.subject.inputs.len()]);
     let (run, goal) = (bound.plain(values), bound.subject.goal_for(values));
     let answers = &honest.observation.answers;
-    if run.observation.answers.is_empty()
+    // A call that changes its argument in place does not answer with what it was given.
+    if run.observation.answers.first() != Some(&goal)
         || honest.observation.ending != Ending::Finished
         || answers.contains(&goal)
     {

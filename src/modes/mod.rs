@@ -77,13 +77,8 @@ fn is_users(predicate: &Predicate) -> bool {
 fn tested(loaded: &Loaded) -> impl Iterator<Item = &Predicate> {
     loaded.program.predicates().filter(|predicate| {
         let is_tested = predicate.clauses.iter().any(|it| it.place.source.role == Role::Tested);
-        is_tested && !is_hidden(predicate.key)
+        is_tested && !predicate.key.is_hidden()
     })
-}
-
-/// Made by the compiler.
-fn is_hidden(key: Key) -> bool {
-    key.name.as_str().starts_with('$')
 }
 
 fn is_grammar(loaded: &Loaded, key: Key) -> bool {

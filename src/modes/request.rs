@@ -79,7 +79,7 @@ fn named(key: Key, loaded: &Loaded) -> Result<Key, ModeError> {
 
 fn candidates(loaded: &Loaded) -> impl Iterator<Item = Key> {
     let predicates = loaded.program.predicates().filter(|predicate| super::is_users(predicate));
-    predicates.map(|predicate| predicate.key).filter(|key| !super::is_hidden(*key))
+    predicates.map(|predicate| predicate.key).filter(|key| !key.is_hidden())
 }
 
 /// Suggests the predicates whose name is nearest, those of the wanted arity first.

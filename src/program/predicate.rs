@@ -30,6 +30,11 @@ impl Key {
         Key { module, ..self }
     }
 
+    /// Whether the compiler made the predicate.
+    pub fn is_hidden(self) -> bool {
+        self.name.as_str().starts_with('$')
+    }
+
     /// `Name/Arity`.
     pub fn indicator(self) -> Term {
         Term::compound(atom!("/"), [Term::Atom(self.name), Term::integer(self.arity.into())])

@@ -226,8 +226,11 @@ fn properties_are_proved_within_their_bounds_or_refuted() {
 
 #[test]
 fn nothing_is_proved_after_a_pin_or_with_answers_left() {
-    let program = "p(N) :- _ is gcd(N, 6).\nq(N, X) :- between(N, 20, X).";
-    assert_eq!(outcomes(program, &["p(+integer)", "q(+between(1,1),-)"]), ["none-found"; 2]);
+    let program = "p(N) :- functor(_, f, N).\nq(N, X) :- between(N, 20, X).";
+    assert_eq!(
+        outcomes(program, &["p(+between(100,200))", "q(+between(1,1),-)"]),
+        ["none-found"; 2]
+    );
     assert_eq!(outcomes(program, &["q(+between(1,1),-)", "--answers", "all"]), ["proved"]);
 }
 
