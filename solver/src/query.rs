@@ -5,7 +5,7 @@ use clpconc_term::Term;
 use crate::boolean::{self, Outcome};
 use crate::repair::{away_from_zero, polish};
 use crate::trees::Depth;
-use crate::{Formula, Fuel, Input, Variables};
+use crate::{Formula, Fuel, Input, Statistics, Variables};
 
 /// Asks for values of the inputs under which the goal and all the conditions hold.
 #[derive(Clone, Copy)]
@@ -45,13 +45,37 @@ pub enum Unknown {
     Incomplete,
 }
 
+/// The optimisations, which are all on by default. They may change which model is found, but not
+/// whether there is one.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Settings {
+    /// Refute at once a goal that clashes with a condition by its form.
+    pub syntactic_check: bool,
+    /// Set aside the conditions that do not depend on the goal.
+    pub slicing: bool,
+    /// Drop an arithmetic condition that another repeats or strengthens.
+    pub sharing: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings { syntactic_check: true, slicing: true, sharing: true }
+    }
+}
+
 /// Answers queries. A verdict depends on its query alone.
 #[derive(Default)]
 pub struct Solver {
+    settings: Settings,
+    statistics: Statistics,
     work: u64,
 }
 
 impl Solver {
+    pub fn new(settings: Settings) -> Solver {
+        Solver { settings, ..Solver::default() }
+    }
+
     /// The floats of a model have as few digits as the query allows.
     pub fn solve(&mut self, query: Query) -> Verdict {
         match self.solve_nearest(query) {
@@ -85,20 +109,30 @@ impl Solver {
 
     fn solve_nearest(&mut self, query: Query) -> Verdict {
         let mut fuel = Fuel::new(query.fuel);
-        let verdict = match boolean::search(query, &mut fuel) {
+        let verdict = match boolean::search(query, self.settings, &mut fuel) {
             Outcome::Model(values) => Verdict::Model(values),
             Outcome::Unknown(reason) => Verdict::Unknown(reason),
             Outcome::Refuted(depth) => {
                 let within_depth = match depth {
                     Depth::Unused => false,
-                    Depth::Consulted => !is_refuted_at_any_depth(query, &mut fuel),
+                    Depth::Consulted => !is_refuted_at_any_depth(query, self.settings, &mut fuel),
                     Depth::Exceeded => true,
                 };
                 Verdict::Unsatisfiable { within_depth }
             }
         };
         self.work += query.fuel - fuel.left();
+        self.statistics += fuel.statistics;
+        *match verdict {
+            Verdict::Model(_) => &mut self.statistics.models,
+            Verdict::Unsatisfiable { .. } => &mut self.statistics.unsatisfiable,
+            Verdict::Unknown(_) => &mut self.statistics.unknown,
+        } += 1;
         verdict
+    }
+
+    pub fn statistics(&self) -> Statistics {
+        self.statistics
     }
 
     /// The fuel that all queries so far have taken.
@@ -108,11 +142,11 @@ impl Solver {
 }
 
 /// Without depths the search may never end, so it gets only a few times what the first one took.
-fn is_refuted_at_any_depth(query: Query, fuel: &mut Fuel) -> bool {
+fn is_refuted_at_any_depth(query: Query, settings: Settings, fuel: &mut Fuel) -> bool {
     let unbounded = |input: &Input| Input { depth: None, ..input.clone() };
     let inputs: Vec<Input> = query.inputs.iter().map(unbounded).collect();
     let budget = (query.fuel - fuel.left()).saturating_mul(4);
-    let outcome =
-        fuel.lend(budget, |fuel| boolean::search(Query { inputs: &inputs, ..query }, fuel));
+    let outcome = fuel
+        .lend(budget, |fuel| boolean::search(Query { inputs: &inputs, ..query }, settings, fuel));
     matches!(outcome, Outcome::Refuted(_))
 }

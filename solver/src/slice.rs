@@ -25,7 +25,7 @@ struct Entry {
 impl Slice {
     pub fn new<'a>(
         variables: &Variables,
-        conditions: impl Iterator<Item = &'a Claim<'a>>,
+        conditions: impl Iterator<Item = Claim<'a>>,
         goal: &Formula,
     ) -> Slice {
         let entry = |(leader, _)| Entry { leader, spoken: false, whole: false };

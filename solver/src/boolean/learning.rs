@@ -143,6 +143,7 @@ impl<'a> Abstraction<'a> {
             .batsat_mut()
             .cb_mut()
             .set_stop(move || counter.replace(counter.get() + 1) > most);
+        fuel.statistics.sat_calls += 1;
         let result = self.solver.solve();
         fuel.spend(steps.get() as usize).map_err(|_| Stop::OutOfFuel)?;
         match result {

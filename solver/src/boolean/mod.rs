@@ -6,6 +6,7 @@
 
 mod learning;
 mod nonlinear;
+mod prepare;
 mod refine;
 
 use std::borrow::Cow;
@@ -17,10 +18,9 @@ use typed_arena::Arena;
 
 use self::refine::Step;
 use crate::claim::Claim;
-use crate::slice::Slice;
 use crate::theory::{self, Candidate, Context, Obstacle, Terms};
 use crate::trees::Depth;
-use crate::{Formula, Fuel, Query, Unknown, Valuation, Var, Variables};
+use crate::{Formula, Fuel, Query, Settings, Unknown, Valuation, Var, Variables};
 
 /// After this many of the query's disjunctions have failed in every branch, learning pays.
 const MOST_DEAD_ENDS: u32 = 12;
@@ -91,13 +91,13 @@ struct Search<'a> {
 }
 
 /// Any model that this returns has passed [`Query::is_satisfied_by`].
-pub fn search(query: Query, fuel: &mut Fuel) -> Outcome {
+pub fn search(query: Query, settings: Settings, fuel: &mut Fuel) -> Outcome {
     let hint = query.hint.filter(|hint| query.seed.is_none() && hint.len() == query.inputs.len());
     let mut unfoldings = FIRST_UNFOLDING_LIMIT;
     loop {
         let lemmas = OnceCell::new();
         let mut search = Search::new(Query { hint, ..query }, fuel, &lemmas, unfoldings);
-        match (search.run(), search.doubt) {
+        match (search.run(settings), search.doubt) {
             (Ok(Some(model)), _) => return Outcome::Model(model),
             (Ok(None), _) if search.was_cut_short => unfoldings = unfoldings.saturating_mul(2),
             (Ok(None), None) => return Outcome::Refuted(search.depth),
@@ -135,15 +135,9 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn run(&mut self) -> Descent {
-        for condition in self.query.conditions {
-            self.assume(Claim::new(condition, true), Origin::Query);
-        }
-        self.fuel
-            .spend(self.literals.len() + self.disjunctions.len())
-            .map_err(|_| Stop::OutOfFuel)?;
-        if !self.widened {
-            self.set_aside_independent_literals();
+    fn run(&mut self, settings: Settings) -> Descent {
+        if !self.prepare(settings).map_err(|_| Stop::OutOfFuel)? {
+            return Ok(None);
         }
         let first_of_goal = self.disjunctions.len();
         self.assume(Claim::new(self.query.goal, true), Origin::Query);
@@ -157,19 +151,6 @@ impl<'a> Search<'a> {
             Err(Stop::TooManyDeadEnds) => self.learn(),
             descent => descent,
         }
-    }
-
-    fn set_aside_independent_literals(&mut self) {
-        let conditions = self.literals.iter().chain(self.disjunctions.iter().map(|it| &it.claim));
-        let mut slice = Slice::new(self.query.variables, conditions, self.query.goal);
-        let mut inside = Vec::with_capacity(self.literals.len());
-        self.literals.retain(|&literal| {
-            let is_inside = slice.contains(literal);
-            inside.extend(is_inside.then_some(literal));
-            !is_inside
-        });
-        self.outside = self.literals.len();
-        self.literals.append(&mut inside);
     }
 
     fn assume(&mut self, claim: Claim<'a>, origin: Origin) {

@@ -154,6 +154,7 @@ impl System {
         if self.general.iter().all(|band| band.holds(&values)) {
             return Ok(Some(values));
         }
+        fuel.statistics.omega_calls += 1;
         let mut exact = values.clone();
         match fuel.lend(fuel.left() / 2, |fuel| omega::solve(self.bands(), &mut exact, fuel)) {
             Ok(solved) => Ok(solved.then_some(exact)),

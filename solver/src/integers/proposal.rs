@@ -19,6 +19,7 @@ pub fn propose(bands: &[Band], preferred: &[Int], fuel: &mut Fuel) -> Result<Vec
     let node_cost = bands.len() + preferred.len();
     let nodes = MOST_NODES.min(fuel.left() / 2 / node_cost as u64);
     fuel.spend(node_cost * (1 + nodes as usize))?;
+    fuel.statistics.lp_calls += 1;
     let proposals = [Method::Rounding, Method::Branching].into_iter();
     let mut proposals = proposals.filter_map(|method| optimize(bands, preferred, method, nodes));
     proposals.find(|values| bands.iter().all(|band| band.holds(values))).ok_or(OutOfFuel)

@@ -29,6 +29,7 @@ struct Repair<'a, 'f> {
 
 /// A model of the query near these inputs, if one turns up.
 pub fn repair(query: Query, inputs: &[Term], fuel: &mut Fuel) -> Option<Vec<Term>> {
+    fuel.statistics.local_searches += 1;
     let mut claims = Vec::new();
     for formula in query.conditions.iter().chain([query.goal]) {
         Claim::new(formula, true).for_each_conjunct(&mut |claim| claims.push(claim));

@@ -33,6 +33,7 @@ impl Repair<'_, '_> {
             return None;
         }
         self.fuel.spend(NODES as usize * (self.claims.len() + leaves.len())).ok()?;
+        self.fuel.statistics.lp_calls += 1;
         let shift = |inputs: &[Term], leaf: &Leaf, distance: f64| {
             let value = ((leaf.value() + distance) * RESOLUTION).round() / RESOLUTION;
             leaf.moved(leaf.place_of(value), variables, inputs)

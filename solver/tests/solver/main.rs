@@ -4,6 +4,7 @@ mod brute_force;
 mod floats;
 mod integers;
 mod models;
+mod optimisations;
 mod problem;
 mod random;
 mod selective;

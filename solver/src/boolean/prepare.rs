@@ -1,0 +1,67 @@
+//! Takes in the conditions, and cuts them down before the search. The three optimisations are those
+//! of the concolic tester CUTE.
+
+use super::{Origin, Search};
+use crate::claim::Claim;
+use crate::slice::Slice;
+use crate::syntax::{clash, share};
+use crate::{OutOfFuel, Settings};
+
+/// How many conjuncts of the goal the syntactic check compares with every condition.
+const MOST_CHECKED: usize = 8;
+
+impl<'a> Search<'a> {
+    /// False if that has already refuted the query.
+    pub(super) fn prepare(&mut self, settings: Settings) -> Result<bool, OutOfFuel> {
+        for condition in self.query.conditions {
+            self.assume(Claim::new(condition, true), Origin::Query);
+        }
+        let given = self.literals.len() + self.disjunctions.len();
+        self.fuel.spend(given)?;
+        if settings.syntactic_check && self.goal_clashes() {
+            self.fuel.statistics.refuted_by_syntax += 1;
+            return Ok(false);
+        }
+        let mut independent = 0;
+        if settings.slicing && !self.widened {
+            independent = self.set_aside_independent_claims();
+        }
+        let unshared = self.literals.len();
+        if settings.sharing {
+            share(&mut self.literals, self.outside);
+        }
+        let statistics = &mut self.fuel.statistics;
+        statistics.constraints += given as u64;
+        statistics.after_slicing += (given - independent) as u64;
+        statistics.after_sharing += (given - independent - (unshared - self.literals.len())) as u64;
+        Ok(true)
+    }
+
+    fn conditions(&self) -> impl Iterator<Item = Claim<'a>> {
+        self.literals.iter().copied().chain(self.disjunctions.iter().map(|it| it.claim))
+    }
+
+    fn goal_clashes(&self) -> bool {
+        let (mut checked, mut clashes) = (0, false);
+        Claim::new(self.query.goal, true).for_each_conjunct(&mut |part| {
+            checked += 1;
+            clashes |= checked <= MOST_CHECKED && self.conditions().any(|it| clash(part, it));
+        });
+        clashes
+    }
+
+    /// Moves the literals that do not depend on the goal to the front. Such disjunctions need no
+    /// moving, as no candidate breaks them. Tells how many of both there are.
+    fn set_aside_independent_claims(&mut self) -> usize {
+        let mut slice = Slice::new(self.query.variables, self.conditions(), self.query.goal);
+        let mut inside = self.literals.len();
+        for place in (0..self.literals.len()).rev() {
+            if slice.contains(self.literals[place]) {
+                inside -= 1;
+                self.literals.swap(place, inside);
+            }
+        }
+        self.outside = inside;
+        inside + self.disjunctions.iter().filter(|it| !slice.contains(it.claim)).count()
+    }
+}
