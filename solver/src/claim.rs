@@ -56,7 +56,9 @@ impl<'a> Claim<'a> {
     /// Whether the theories take it whole. A disjunction about one integer is a set of intervals.
     #[inline]
     pub fn is_literal(self) -> bool {
-        self.is_atomic() || self.sole_integer().is_some()
+        let is_shape = |it: &Formula| matches!(it, Formula::Functor(..) | Formula::Kind(..));
+        self.is_atomic()
+            || (!self.parts().first().is_some_and(is_shape) && self.sole_integer().is_some())
     }
 
     /// The variable, if the formula only compares one with integers.

@@ -72,6 +72,7 @@ impl<'a> Valuation<'a> {
     }
 
     /// None unless every variable of the sum is an integer.
+    #[inline]
     pub fn sum(&self, sum: &Linear) -> Option<Int> {
         let mut total = sum.constant().clone();
         for (var, coefficient) in sum.terms() {

@@ -32,19 +32,23 @@ impl Formula {
     /// Visits each occurrence of a variable.
     #[inline]
     pub fn for_each_var(&self, visit: &mut impl FnMut(Var)) {
-        match self {
+        match if let Formula::Not(inner) = self { &**inner } else { self } {
             Formula::Is(var, _) | Formula::Functor(var, ..) | Formula::Kind(var, _) => visit(*var),
             Formula::Equal(left, right) | Formula::Before(left, right) => {
                 visit(*left);
                 visit(*right);
             }
             Formula::Zero(sum) | Formula::NonNegative(sum) => sum.vars().for_each(visit),
-            Formula::Not(inner) => deep(|| inner.for_each_var(visit)),
-            Formula::And(parts) | Formula::Or(parts) => {
-                deep(|| parts.iter().for_each(|part| part.for_each_var(visit)));
-            }
+            Formula::Not(inner) => for_each_var_of(std::slice::from_ref(inner), visit),
+            Formula::And(parts) | Formula::Or(parts) => for_each_var_of(parts, visit),
         }
     }
+}
+
+/// Stands apart so that the common cases, which do not recurse, are inlined.
+#[inline(never)]
+fn for_each_var_of(parts: &[Formula], visit: &mut impl FnMut(Var)) {
+    deep(|| parts.iter().for_each(|part| part.for_each_var(visit)));
 }
 
 impl Not for Formula {

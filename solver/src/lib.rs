@@ -17,6 +17,7 @@ mod model;
 mod numbers;
 mod query;
 mod repair;
+mod scratch;
 mod selective;
 mod slice;
 mod smt;

@@ -4,6 +4,7 @@ use clpconc_term::Term;
 
 use crate::boolean::{self, Outcome};
 use crate::repair::{away_from_zero, polish};
+use crate::scratch::Scratch;
 use crate::trees::Depth;
 use crate::{Formula, Fuel, Input, Statistics, Variables};
 
@@ -49,7 +50,7 @@ pub enum Unknown {
 /// whether there is one.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Settings {
-    /// Refute at once a goal that clashes with a condition by its form.
+    /// Refute at once a goal that by its form clashes with a condition, or with the depth.
     pub syntactic_check: bool,
     /// Set aside the conditions that do not depend on the goal.
     pub slicing: bool,
@@ -69,6 +70,7 @@ pub struct Solver {
     settings: Settings,
     statistics: Statistics,
     work: u64,
+    scratch: Scratch,
 }
 
 impl Solver {
@@ -109,13 +111,13 @@ impl Solver {
 
     fn solve_nearest(&mut self, query: Query) -> Verdict {
         let mut fuel = Fuel::new(query.fuel);
-        let verdict = match boolean::search(query, self.settings, &mut fuel) {
+        let verdict = match boolean::search(query, self.settings, &self.scratch, &mut fuel) {
             Outcome::Model(values) => Verdict::Model(values),
             Outcome::Unknown(reason) => Verdict::Unknown(reason),
             Outcome::Refuted(depth) => {
                 let within_depth = match depth {
                     Depth::Unused => false,
-                    Depth::Consulted => !is_refuted_at_any_depth(query, self.settings, &mut fuel),
+                    Depth::Consulted => !self.is_refuted_at_any_depth(query, &mut fuel),
                     Depth::Exceeded => true,
                 };
                 Verdict::Unsatisfiable { within_depth }
@@ -139,14 +141,15 @@ impl Solver {
     pub fn work(&self) -> u64 {
         self.work
     }
-}
 
-/// Without depths the search may never end, so it gets only a few times what the first one took.
-fn is_refuted_at_any_depth(query: Query, settings: Settings, fuel: &mut Fuel) -> bool {
-    let unbounded = |input: &Input| Input { depth: None, ..input.clone() };
-    let inputs: Vec<Input> = query.inputs.iter().map(unbounded).collect();
-    let budget = (query.fuel - fuel.left()).saturating_mul(4);
-    let outcome = fuel
-        .lend(budget, |fuel| boolean::search(Query { inputs: &inputs, ..query }, settings, fuel));
-    matches!(outcome, Outcome::Refuted(_))
+    /// Without depths the search may never end, so it gets only a few times what the first one took.
+    fn is_refuted_at_any_depth(&self, query: Query, fuel: &mut Fuel) -> bool {
+        let unbounded = |input: &Input| Input { depth: None, ..input.clone() };
+        let inputs: Vec<Input> = query.inputs.iter().map(unbounded).collect();
+        let budget = (query.fuel - fuel.left()).saturating_mul(4);
+        let query = Query { inputs: &inputs, ..query };
+        let outcome =
+            fuel.lend(budget, |fuel| boolean::search(query, self.settings, &self.scratch, fuel));
+        matches!(outcome, Outcome::Refuted(_))
+    }
 }

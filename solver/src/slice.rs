@@ -42,21 +42,37 @@ impl Slice {
 
     #[inline]
     pub fn contains(&mut self, claim: Claim) -> bool {
-        let mut some_var = None;
-        claim.formula.for_each_var(&mut |var| some_var = Some(var));
+        // All the variables of a claim are in one group, so those of its first atom tell.
+        let (mut first, mut some_var) = (claim, None);
+        while let Some(part) = first.parts().first() {
+            first = Claim::new(part, true);
+        }
+        first.formula.for_each_var(&mut |var| some_var = Some(var));
         some_var.is_none_or(|var| Some(self.leader(var)) == self.goal)
     }
 
+    #[inline]
     fn tie(&mut self, formula: &Formula, anchor: &mut Option<Var>) {
         let claim = Claim::new(formula, true);
-        if !claim.is_atomic() {
-            return deep(|| claim.parts().iter().for_each(|part| self.tie(part, anchor)));
+        if claim.is_atomic() {
+            self.tie_atomic(claim.formula, anchor)
+        } else {
+            self.tie_all(claim.parts(), anchor)
         }
-        let whole = match claim.formula {
+    }
+
+    #[inline(never)]
+    fn tie_all(&mut self, parts: &[Formula], anchor: &mut Option<Var>) {
+        deep(|| parts.iter().for_each(|part| self.tie(part, anchor)));
+    }
+
+    #[inline]
+    fn tie_atomic(&mut self, formula: &Formula, anchor: &mut Option<Var>) {
+        let whole = match formula {
             Formula::Is(_, term) => (Kinds::TEXT | Kinds::COMPOUND).contains(term.kind()),
             other => matches!(other, Formula::Equal(..) | Formula::Before(..)),
         };
-        claim.formula.for_each_var(&mut |var| {
+        formula.for_each_var(&mut |var| {
             let entry = self.entry(var);
             entry.spoken = true;
             entry.whole |= whole;
@@ -103,6 +119,7 @@ impl Slice {
         var
     }
 
+    #[inline]
     fn join(&mut self, left: Var, right: Var) {
         let (left, right) = (self.leader(left), self.leader(right));
         self.entry(left.max(right)).leader = left.min(right);

@@ -108,6 +108,19 @@ impl Variables {
         })
     }
 
+    /// What an input, or an argument inside one, ranges over.
+    pub(crate) fn range(&self, var: Var, inputs: &[Input]) -> Option<Input> {
+        let (mut root, mut indices) = (var, SmallVec::<[u32; 16]>::new());
+        while let Definition::Argument(parent, index) = *self.definition(root) {
+            indices.push(index);
+            root = parent;
+        }
+        let Definition::Input(index) = *self.definition(root) else { return None };
+        let Input { sort, open, .. } = &inputs[index as usize];
+        let sort = indices.into_iter().rfold(sort, Sort::argument).clone();
+        Some(Input { sort, depth: self.room(var, inputs), open: *open })
+    }
+
     /// The depth that is left for a position of an input, if there is a limit.
     pub(crate) fn room(&self, mut var: Var, inputs: &[Input]) -> Option<u32> {
         let mut levels = 0;

@@ -18,6 +18,7 @@ use typed_arena::Arena;
 
 use self::refine::Step;
 use crate::claim::Claim;
+use crate::scratch::Scratch;
 use crate::theory::{self, Candidate, Context, Obstacle, Terms};
 use crate::trees::Depth;
 use crate::{Formula, Fuel, Query, Settings, Unknown, Valuation, Var, Variables};
@@ -65,6 +66,7 @@ struct Disjunction<'a> {
 struct Search<'a> {
     query: Query<'a>,
     fuel: &'a mut Fuel,
+    scratch: &'a Scratch,
     /// The query's variables, and those of the lemmas in force.
     variables: Cow<'a, Variables>,
     lemmas: &'a OnceCell<Arena<Formula>>,
@@ -91,13 +93,15 @@ struct Search<'a> {
 }
 
 /// Any model that this returns has passed [`Query::is_satisfied_by`].
-pub fn search(query: Query, settings: Settings, fuel: &mut Fuel) -> Outcome {
+pub fn search(query: Query, settings: Settings, scratch: &Scratch, fuel: &mut Fuel) -> Outcome {
     let hint = query.hint.filter(|hint| query.seed.is_none() && hint.len() == query.inputs.len());
     let mut unfoldings = FIRST_UNFOLDING_LIMIT;
     loop {
         let lemmas = OnceCell::new();
-        let mut search = Search::new(Query { hint, ..query }, fuel, &lemmas, unfoldings);
-        match (search.run(settings), search.doubt) {
+        let mut search = Search::new(Query { hint, ..query }, fuel, scratch, &lemmas, unfoldings);
+        let descent = search.run(settings);
+        scratch.literals.give(&mut search.literals);
+        match (descent, search.doubt) {
             (Ok(Some(model)), _) => return Outcome::Model(model),
             (Ok(None), _) if search.was_cut_short => unfoldings = unfoldings.saturating_mul(2),
             (Ok(None), None) => return Outcome::Refuted(search.depth),
@@ -111,15 +115,17 @@ impl<'a> Search<'a> {
     fn new(
         query: Query<'a>,
         fuel: &'a mut Fuel,
+        scratch: &'a Scratch,
         lemmas: &'a OnceCell<Arena<Formula>>,
         unfoldings: u32,
     ) -> Search<'a> {
         Search {
             query,
             fuel,
+            scratch,
             variables: Cow::Borrowed(query.variables),
             lemmas,
-            literals: Vec::with_capacity(2 * query.conditions.len() + 8),
+            literals: scratch.literals.take(),
             outside: 0,
             widened: query.hint.is_none(),
             disjunctions: Vec::new(),
@@ -192,6 +198,7 @@ impl<'a> Search<'a> {
             hint_is_suspect: self.widened,
             seed: self.query.seed,
             terms: &terms,
+            scratch: self.scratch,
         };
         let start = if self.widened { 0 } else { self.outside };
         theory::check(context, &self.literals[start..], &mut self.depth, self.fuel)

@@ -1,11 +1,14 @@
 //! Takes in the conditions, and cuts them down before the search. The three optimisations are those
 //! of the concolic tester CUTE.
 
+use clpconc_term::{Atom, Kinds, Term};
+
 use super::{Origin, Search};
 use crate::claim::Claim;
 use crate::slice::Slice;
 use crate::syntax::{clash, share};
-use crate::{OutOfFuel, Settings};
+use crate::trees::Depth;
+use crate::{Formula, OutOfFuel, Query, Settings, Sort};
 
 /// How many conjuncts of the goal the syntactic check compares with every condition.
 const MOST_CHECKED: usize = 8;
@@ -18,7 +21,9 @@ impl<'a> Search<'a> {
         }
         let given = self.literals.len() + self.disjunctions.len();
         self.fuel.spend(given)?;
-        if settings.syntactic_check && self.goal_clashes() {
+        let clashes = settings.syntactic_check && self.goal_clashes();
+        if clashes || (settings.syntactic_check && self.goal_lacks_room()) {
+            self.depth = if clashes { Depth::Unused } else { Depth::Exceeded };
             self.fuel.statistics.refuted_by_syntax += 1;
             return Ok(false);
         }
@@ -48,6 +53,31 @@ impl<'a> Search<'a> {
             clashes |= checked <= MOST_CHECKED && self.conditions().any(|it| clash(part, it));
         });
         clashes
+    }
+
+    /// Whether the goal begins by asking for a compound where the depth allows none. If a literal
+    /// speaks of that position, the search finds out whether the depth is really to blame.
+    fn goal_lacks_room(&self) -> bool {
+        let Query { inputs, variables, goal, .. } = self.query;
+        let first = if let Formula::And(parts) = goal { parts.first() } else { Some(goal) };
+        let Some(first) = first.map(|it| Claim::new(it, true)) else { return false };
+        let (var, functor) = match (first.formula, first.positive) {
+            (Formula::Functor(var, name, arity), true) => (*var, Some((*name, *arity))),
+            (Formula::Is(var, Term::Atom(Atom::NIL)), false) => (*var, None),
+            _ => return false,
+        };
+        let speaks_of_it = |literal: &Claim| {
+            let mut speaks = false;
+            literal.formula.for_each_var(&mut |other| speaks |= other == var);
+            speaks
+        };
+        variables.room(var, inputs) == Some(0)
+            && !self.literals.iter().any(speaks_of_it)
+            && variables.range(var, inputs).is_some_and(|range| match range.sort {
+                Sort::Of(kinds) => functor.is_some() && kinds.contains(Kinds::COMPOUND),
+                Sort::List(_) => functor.map_or(!range.open, |it| it == (Atom::CONS, 2)),
+                _ => false,
+            })
     }
 
     /// Moves the literals that do not depend on the goal to the front. Such disjunctions need no

@@ -45,7 +45,7 @@ impl Builder<'_, '_> {
             lower.and_then(least_integer_after),
             upper.and_then(most_integer_before),
         );
-        let domain = domain_of(&self.graph, root).intersection(&range);
+        let domain = domain_of(self.graph, root).intersection(&range);
         let preferred = self.fresh.integer_for(&self.graph[root], &domain);
         let below = |value: &Int| domain.at_or_below(&(value - &Int::ONE)).cloned();
         let downwards = std::iter::successors(below(&preferred), below).take(tries);

@@ -36,7 +36,7 @@ impl From<Split> for Stuck {
 const INCOMPLETE: Stuck = Stuck::Obstacle(Obstacle::Unknown(Unknown::Incomplete));
 
 struct Builder<'a, 'f> {
-    graph: Graph<'a>,
+    graph: &'f mut Graph<'a>,
     /// By the index of a root.
     values: Vec<Option<Term>>,
     fresh: Fresh<'a>,
@@ -47,7 +47,7 @@ struct Builder<'a, 'f> {
 
 /// A value for each input. `values` has those of the integers.
 pub fn build<'a>(
-    graph: Graph<'a>,
+    graph: &mut Graph<'a>,
     values: Vec<Option<Term>>,
     fresh: Fresh<'a>,
     fuel: &mut Fuel,

@@ -4,7 +4,7 @@
 use clpconc_term::{Atom, Kinds, Term, deep};
 
 use super::{Script, Written, all, any, cells, has_kind, number};
-use crate::{Definition, Formula, Input, Query, Sort, Var};
+use crate::{Definition, Formula, Input, Sort, Var};
 
 const WITHIN: &str = "\
 (define-funs-rec ((within ((t Term) (depth Int)) Bool) (all-within ((a Arguments) (depth Int)) Bool))
@@ -12,18 +12,8 @@ const WITHIN: &str = "\
    (or (= a none) (and (within (first a) depth) (all-within (others a) depth)))))";
 
 impl Script<'_> {
-    /// What a position of an input ranges over.
     fn range(&self, var: Var) -> Option<Input> {
-        let Query { inputs, variables, .. } = self.query;
-        let (mut root, mut indices) = (var, Vec::new());
-        while let Definition::Argument(parent, index) = *variables.definition(root) {
-            indices.push(index);
-            root = parent;
-        }
-        let Definition::Input(index) = *variables.definition(root) else { return None };
-        let Input { sort, open, .. } = &inputs[index as usize];
-        let sort = indices.into_iter().rfold(sort, Sort::argument).clone();
-        Some(Input { sort, depth: variables.room(var, inputs), open: *open })
+        self.query.variables.range(var, self.query.inputs)
     }
 
     pub(super) fn may_be(&self, var: Var, term: &Term) -> bool {

@@ -17,13 +17,19 @@ use crate::numbers::{MOST_RANK, float_of_rank, rank};
 use crate::trees::{ClassId, Exclusion, Graph, Precedence, Selector};
 use crate::{Definition, Formula, Fuel, Linear, OutOfFuel, Sort, Valuation, Var};
 
-/// A value for each class that has a column, by the index of its root.
+/// A value for each class that has a column, by the index of its root. Empty if none has.
 pub fn solve(
     graph: &Graph,
     literals: &[Claim],
     fresh: &mut Fresh,
     fuel: &mut Fuel,
 ) -> Result<Vec<Option<Term>>, Obstacle> {
+    let is_arithmetic =
+        |it: &Claim| matches!(it.formula, Formula::Zero(_) | Formula::NonNegative(_));
+    let has_integers = graph.roots().any(|root| graph[root].kinds == Kinds::INTEGER);
+    if !has_integers && graph.computed.is_empty() && !literals.iter().any(is_arithmetic) {
+        return Ok(Vec::new());
+    }
     let applications = Application::all(graph);
     let mut translation = Translation::new(graph, &applications, literals.len());
     literals.iter().for_each(|&literal| translation.add_literal(literal));
@@ -77,7 +83,6 @@ pub fn domain_of(graph: &Graph, root: ClassId) -> Domain {
     let mut domain = Domain::all();
     for sort in &graph[root].sorts {
         domain = match sort {
-            Sort::Integer { low: None, high: None } => continue,
             Sort::Integer { low, high } => Domain::between(low.clone(), high.clone()),
             Sort::Code => Domain::codes(),
             Sort::OneOf(members) => {

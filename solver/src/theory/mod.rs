@@ -12,6 +12,7 @@ pub use self::arithmetic::{domain_of, least_integer_after, most_integer_before};
 use crate::claim::Claim;
 use crate::lemmas::Split;
 use crate::model::{self, Fresh};
+use crate::scratch::Scratch;
 use crate::trees::{Conflict, Depth, Graph};
 use crate::{Fuel, Input, OutOfFuel, Unknown, Var, Variables};
 
@@ -30,6 +31,7 @@ pub struct Context<'a> {
     pub hint_is_suspect: bool,
     pub seed: Option<u64>,
     pub terms: &'a Terms,
+    pub scratch: &'a Scratch,
 }
 
 impl<'a> Context<'a> {
@@ -83,9 +85,9 @@ pub fn check<'a>(
     let values = arithmetic::solve(&graph, literals, &mut fresh, fuel)?;
     let assumed = |&var: &Var| {
         let class = graph.class_of(var);
-        let value = values[class.index()].as_ref().or(graph[class].constant)?;
+        let value = values.get(class.index())?.as_ref().or(graph[class].constant)?;
         Some((var, value.clone()))
     };
     let computed = graph.computed.iter().filter_map(assumed).collect();
-    Ok(Candidate { inputs: model::build(graph, values, fresh, fuel)?, computed })
+    Ok(Candidate { inputs: model::build(&mut graph, values, fresh, fuel)?, computed })
 }

@@ -12,6 +12,7 @@ mod topological;
 use std::ops::{Index, IndexMut};
 
 use clpconc_term::{Atom, Kinds, Term, deep};
+use smallvec::{SmallVec, smallvec};
 
 pub use self::class::{Class, ClassId, Selector, UNLIMITED};
 pub use self::closure::Depth;
@@ -37,7 +38,7 @@ pub struct Graph<'a> {
     /// The union-find forest. Only the entry of a root in `classes` is current.
     leaders: Vec<ClassId>,
     of_var: Vec<Option<ClassId>>,
-    of_input: Vec<Option<ClassId>>,
+    of_input: SmallVec<[Option<ClassId>; 4]>,
     /// Once the graph is closed, these name roots and are sorted by them.
     pub exclusions: Vec<(ClassId, Exclusion<'a>)>,
     /// Once the graph is closed, these name roots and are sorted so that all that lead to a class
@@ -49,20 +50,22 @@ pub struct Graph<'a> {
     pub linked: Vec<ClassId>,
     /// Whether a rule of the closure may have more to do.
     changed: bool,
-    /// Whether classes were joined since their arguments last inherited from them.
+    /// Whether classes with parts were joined since their arguments last inherited from them.
     joined: bool,
 }
 
 impl<'a> Graph<'a> {
     pub fn new(context: Context<'a>) -> Graph<'a> {
-        let expected = context.variables.len() + 4;
+        let scratch = context.scratch;
+        let mut of_var = scratch.classes_of_vars.take();
+        of_var.resize(context.variables.len(), None);
         Graph {
             context,
-            classes: Vec::with_capacity(expected),
-            leaders: Vec::with_capacity(expected),
-            of_var: vec![None; context.variables.len()],
-            of_input: vec![None; context.inputs.len()],
-            exclusions: Vec::new(),
+            classes: scratch.classes.take(),
+            leaders: scratch.leaders.take(),
+            of_var,
+            of_input: smallvec![None; context.inputs.len()],
+            exclusions: scratch.exclusions.take(),
             precedences: Vec::new(),
             computed: Vec::new(),
             linked: Vec::new(),
@@ -161,19 +164,27 @@ impl<'a> Graph<'a> {
                 deep(|| self.join(twin, child))
             }
             Err(place) => {
-                class.parts.insert(place, (selector, child));
+                class.parts.push((selector, child));
+                if place + 1 < class.parts.len() {
+                    class.parts[place..].rotate_right(1);
+                }
                 Ok(())
             }
         }
     }
 
     fn inherit(&mut self, parent: ClassId, index: u32, child: ClassId) -> Result<(), Conflict> {
-        let Class { depth, open, .. } = self[parent];
-        self.confine(child, if depth == UNLIMITED { depth } else { depth.saturating_sub(1) }, open);
-        for place in 0..self[parent].sorts.len() {
+        let class = &self[parent];
+        let (depth, sorts) = (class.depth, class.sorts.len());
+        self.confine(
+            child,
+            if depth == UNLIMITED { depth } else { depth.saturating_sub(1) },
+            class.open,
+        );
+        for place in 0..sorts {
             self.impose(child, self[parent].sorts[place].argument(index))?;
         }
-        self.restrict(child, Kinds::ALL)
+        if self[child].kinds == Kinds::NONE { Err(Conflict) } else { Ok(()) }
     }
 
     /// The caller must go on to check that a kind is left.
@@ -189,7 +200,9 @@ impl<'a> Graph<'a> {
 
     fn impose(&mut self, id: ClassId, sort: &'a Sort) -> Result<(), Conflict> {
         self.restrict(id, sort.kinds() | Kinds::VARIABLE)?;
-        if matches!(sort, Sort::Of(_)) || self[id].has_sort(sort) {
+        if matches!(sort, Sort::Of(_) | Sort::Integer { low: None, high: None })
+            || self[id].has_sort(sort)
+        {
             return Ok(());
         }
         self[id].sorts.push(sort);
@@ -248,7 +261,8 @@ impl<'a> Graph<'a> {
         let (leader, follower) = (left.min(right), left.max(right));
         let absorbed = std::mem::replace(&mut self.classes[follower.index()], Class::new(None));
         self.leaders[follower.index()] = leader;
-        (self.changed, self.joined) = (true, true);
+        self.changed = true;
+        self.joined |= !(absorbed.parts.is_empty() && self[leader].parts.is_empty());
         let class = &mut self[leader];
         class.var = class.var.or(absorbed.var);
         class.hint = class.hint.or(absorbed.hint);
@@ -262,6 +276,16 @@ impl<'a> Graph<'a> {
         absorbed.sorts.iter().try_for_each(|sort| self.impose(leader, sort))?;
         absorbed.functor.map_or(Ok(()), |functor| self.restrict_functor(leader, functor))?;
         absorbed.parts.iter().try_for_each(|&(selector, part)| self.attach(leader, selector, part))
+    }
+}
+
+impl Drop for Graph<'_> {
+    fn drop(&mut self) {
+        let scratch = self.context.scratch;
+        scratch.classes.give(&mut self.classes);
+        scratch.leaders.give(&mut self.leaders);
+        scratch.classes_of_vars.give(&mut self.of_var);
+        scratch.exclusions.give(&mut self.exclusions);
     }
 }
 
