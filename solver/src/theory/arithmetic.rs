@@ -122,7 +122,7 @@ pub fn most_integer_before(number: &Term) -> Option<Int> {
 }
 
 pub(super) struct Translation<'g, 'a> {
-    graph: &'g Graph<'a>,
+    pub(super) graph: &'g Graph<'a>,
     pub(super) system: System,
     /// By the index of a root.
     columns: Vec<Option<Var>>,
@@ -132,12 +132,12 @@ impl<'g, 'a> Translation<'g, 'a> {
     fn new(graph: &'g Graph<'a>, applications: &[Application], constraints: usize) -> Self {
         let mut system = System::with_capacity(graph.size(), constraints);
         let mut columns = vec![None; graph.size()];
+        let mut touched: Vec<ClassId> = applications.iter().flat_map(Application::roots).collect();
+        touched.sort_unstable();
         for root in graph.roots().filter(|&root| graph[root].constant.is_none()) {
             let domain = match graph[root].kinds {
                 Kinds::INTEGER => domain_of(graph, root),
-                Kinds::FLOAT if applications.iter().any(|it| it.touches(root)) => {
-                    ranks_of(graph, root)
-                }
+                Kinds::FLOAT if touched.binary_search(&root).is_ok() => ranks_of(graph, root),
                 _ => continue,
             };
             columns[root.index()] = Some(system.add_column(domain));

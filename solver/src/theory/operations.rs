@@ -15,7 +15,7 @@ use crate::{Definition, Fuel, OutOfFuel};
 /// Operations that feed each other may narrow their spans by one float a round.
 const MOST_ROUNDS: usize = 4;
 /// The fuel that narrowing the spans of one operation takes.
-const NARROWING_COST: usize = 8;
+const NARROWING_COST: usize = 24;
 
 /// An operation on roots.
 pub(super) struct Application {
@@ -38,8 +38,8 @@ impl Application {
         graph.computed.iter().filter_map(application).collect()
     }
 
-    pub(super) fn touches(&self, root: ClassId) -> bool {
-        self.result == root || self.operands.contains(&root)
+    pub(super) fn roots(&self) -> impl Iterator<Item = ClassId> {
+        self.operands.iter().copied().chain([self.result])
     }
 }
 
@@ -57,7 +57,22 @@ impl Translation<'_, '_> {
             }
         }
         applications.iter().for_each(|application| self.relate(application));
+        self.order_floats();
         Ok(())
+    }
+
+    /// Not strictly, since `-0.0` comes before `0.0` and has its rank.
+    fn order_floats(&mut self) {
+        for precedence in &self.graph.precedences {
+            let rank = |root| {
+                let is_nan =
+                    matches!(self.graph[root].constant, Some(Term::Float(it)) if it.is_nan());
+                self.place(root).filter(|_| self.is_float(root) && !is_nan)
+            };
+            if let (Some(low), Some(high)) = (rank(precedence.earlier), rank(precedence.later)) {
+                self.system.require_non_negative(high - &low);
+            }
+        }
     }
 
     /// Tells whether it learnt anything.

@@ -84,6 +84,15 @@ fn a_boundary_is_the_last_float_on_its_side() {
 }
 
 #[test]
+fn the_standard_order_and_arithmetic_agree_on_floats() {
+    let (mut problem, [x, y]) = floats([1.5, 2.5]);
+    let difference = problem.apply(Operation::Subtract, &[x, y]);
+    let is_positive = problem.above(difference, 0.25);
+    problem.conditions = vec![Formula::Before(x, y)];
+    assert_eq!(problem.answer(is_positive), "unsatisfiable");
+}
+
+#[test]
 fn coupled_equations_are_solved_by_a_linear_program() {
     let (mut problem, [x, y]) = floats([1.5, 2.5]);
     let (sum, difference) =
