@@ -96,7 +96,8 @@ pub fn compare(
         }
         while !hunt.is_done() {
             hunt.advance(TURN, !found.smallest.is_empty(), |case| {
-                found.judge(index, &runners, case)
+                found.judge(index, &runners, case);
+                false
             });
             report(hunt.paths());
         }

@@ -79,9 +79,20 @@ pub fn strict(target: &Target, open: &Subject) -> Subject {
 }
 
 impl<'a> Inquiry<'a> {
-    /// Judges a run of a subject, and then smaller inputs for as long as they show a fault too.
-    pub fn judge(&mut self, subject: &'a Subject, Case { path, run, .. }: Case) {
+    /// Judges a case, and tells whether it is harmless: it has no symptom, whatever its inputs.
+    pub fn judge(&mut self, subject: &'a Subject, case: Case) -> bool {
         let is_bound = subject.inputs.len() > self.calls.open.inputs.len();
+        let (run, observation) = (&case.run, &case.run.observation);
+        let is_harmless = match is_bound {
+            true => observation.answers.is_empty() && !observation.ending.is_cut_short(),
+            false => self.breach(run).is_none() && bad_ending(run).is_none(),
+        };
+        self.look_into(subject, is_bound, case);
+        is_harmless
+    }
+
+    /// Judges a run of a subject, and then smaller inputs for as long as they show a fault too.
+    fn look_into(&mut self, subject: &'a Subject, is_bound: bool, Case { path, run, .. }: Case) {
         let judge = if is_bound { Inquiry::judge_bound } else { Inquiry::judge_open };
         if !judge(self, &run, &path.values) || subject.is_open() {
             return;

@@ -4,7 +4,7 @@ use clpconc_solver::Input;
 use clpconc_term::Term;
 
 use crate::explore::{
-    Ambition, Case, Explorer, Options, Rival, Search, StopReason, Subject, Summary,
+    Ambition, Case, Explorer, Options, Pruning, Rival, Search, StopReason, Subject, Summary,
 };
 use crate::program::Program;
 use crate::suite::Plan;
@@ -62,6 +62,7 @@ pub fn phases(plan: &Plan, entries: usize, answers: usize) -> [Options; 2] {
     let guided = Options {
         ambition: Ambition::Coverage,
         search: Search::Guided,
+        pruning: Pruning::Off,
         answers,
         steps,
         trial_steps: TRIAL_STEPS.min(steps),
@@ -73,6 +74,7 @@ pub fn phases(plan: &Plan, entries: usize, answers: usize) -> [Options; 2] {
     let exhaustive = Options {
         ambition: Ambition::AllPaths,
         search: plan.search.unwrap_or(Search::DepthFirst),
+        pruning: plan.pruning,
         trial_steps: steps,
         budget: match (is_bounded, plan.has_deadline) {
             (true, true) => u64::MAX,
@@ -107,13 +109,17 @@ impl<'a> Hunt<'a> {
     }
 
     /// Explores for about this much work. A known fault leaves nothing to prove, so the search for
-    /// every path is then kept short.
-    pub fn advance(&mut self, work: u64, has_fault: bool, mut judge: impl FnMut(Case)) {
+    /// every path is then kept short. `judge` tells whether a case is harmless.
+    pub fn advance(&mut self, work: u64, has_fault: bool, mut judge: impl FnMut(Case) -> bool) {
         let Some(mut explorer) = self.explorer.take() else { return };
         let until = explorer.work() + work;
         while explorer.work() < until {
             match explorer.next() {
-                Some(case) => judge(case),
+                Some(case) => {
+                    if judge(case) {
+                        explorer.acquit();
+                    }
+                }
                 None => return self.next_phase(explorer.finish(), has_fault),
             }
         }

@@ -11,7 +11,8 @@ use clpconc_term::Term;
 use rustc_hash::FxHashSet;
 
 use crate::explore::{
-    Ambition, Case, Caveat, Ending, Explorer, Options, Path, Run, Runner, Search, Subject, size,
+    Ambition, Case, Caveat, Ending, Explorer, Options, Path, Pruning, Run, Runner, Search, Subject,
+    size,
 };
 use crate::machine::Limit;
 use crate::program::{Place, Program};
@@ -146,6 +147,7 @@ impl Sampling {
         Options {
             ambition: Ambition::AllPaths,
             search: Search::Guided,
+            pruning: Pruning::Off,
             answers: ANSWERS,
             steps: STEPS,
             trial_steps: STEPS,

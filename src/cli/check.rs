@@ -10,6 +10,8 @@ use super::progress::ProgressLine;
 use super::session::Session;
 use super::{Refusal, Status};
 use crate::check::{self, Expectation, Verdict};
+use crate::explore::Pruning;
+use crate::suite::Plan;
 
 #[derive(Args)]
 pub struct CheckArguments {
@@ -24,6 +26,9 @@ pub struct CheckArguments {
     /// PRED must fail on every input. May be repeated.
     #[arg(long, value_name = "PRED")]
     never: Vec<String>,
+    /// Run every path, even those that interpolation shows to be like earlier ones.
+    #[arg(long)]
+    no_prune: bool,
     #[command(flatten)]
     search: SearchArguments,
     #[command(flatten)]
@@ -48,7 +53,8 @@ pub fn check(arguments: &CheckArguments) -> Result<Status, Refusal> {
         .flat_map(|(expectation, texts)| texts.iter().map(move |text| (expectation, text.clone())))
         .collect();
     let targets = check::targets(&loaded, &requests).map_err(Refusal::new)?;
-    let plan = session.plan(&loaded, search)?;
+    let pruning = if arguments.no_prune { Pruning::Off } else { Pruning::On };
+    let plan = Plan { pruning, ..session.plan(&loaded, search)? };
 
     let line = ProgressLine::new();
     let show = |paths| line.show(format_args!("checking: {paths} paths"));

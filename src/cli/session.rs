@@ -8,7 +8,7 @@ use clpconc_term::Atom;
 
 use super::arguments::{Domain, OutputArguments, SearchArguments, SessionArguments, Strategy};
 use super::{Refusal, Status, output};
-use crate::explore::Search;
+use crate::explore::{Pruning, Search};
 use crate::load::{self, Disk, Loaded, Request};
 use crate::report::{Cancellation, Report};
 use crate::suite::{Keep, Plan};
@@ -90,6 +90,7 @@ impl<'a> Session<'a> {
                 Strategy::Bfs => Search::BreadthFirst,
                 Strategy::Random => Search::Random(search.seed),
             }),
+            pruning: Pruning::Off,
             choices: search.choices,
             supplies: Vec::new(),
             effort: search.effort,

@@ -12,6 +12,7 @@ mod frontier;
 mod guided;
 mod open;
 mod options;
+mod prune;
 mod rival;
 mod run;
 mod sharing;
@@ -35,6 +36,7 @@ pub use effects::SideEffects;
 pub use frontier::Path;
 pub use open::{Behaviour, Confirmed, constrained, is_integer_constraint, split_constraints};
 pub use options::{Ambition, Options, Search};
+pub use prune::Pruning;
 pub use rival::Rival;
 pub use run::{Ending, Observation, Run, Runner};
 pub use subject::{Subject, goal_with};
@@ -44,6 +46,7 @@ pub use supply::Supply;
 use crate::machine::{DecisionKind, Limit};
 use crate::program::{Place, Program};
 use frontier::{Aim, Flip, Frontier};
+use prune::{End, Pruner};
 
 /// What starting a run or a query, and recording a decision, cost in steps.
 pub const START_WORK: u64 = 60;
@@ -69,6 +72,8 @@ pub struct Explorer<'a> {
     options: Options,
     solver: Solver,
     frontier: Box<dyn Frontier>,
+    /// It does all the searching until it is abandoned.
+    pruner: Option<Pruner<'a>>,
     /// Inputs to run that come from no flip.
     starts: VecDeque<Vec<Term>>,
     /// Inputs that ran out of their trial steps, simplest first, and where they did.
@@ -109,6 +114,7 @@ impl<'a> Explorer<'a> {
                 true => Box::new(sharing::Shared::new(|| options.search.frontier())),
                 false => options.search.frontier(),
             },
+            pruner: starts.first().and_then(|start| Pruner::new(subject, &options, start)),
             rival: None,
             options,
             solver,
@@ -125,7 +131,12 @@ impl<'a> Explorer<'a> {
 
     /// Makes each path one of both versions of the program, if there is another.
     pub fn against(self, rival: Option<Rival<'a>>) -> Explorer<'a> {
-        Explorer { rival, ..self }
+        Explorer { rival, pruner: self.pruner.filter(|_| rival.is_none()), ..self }
+    }
+
+    /// Says that the last case shows nothing, nor would any run that ended in the same way.
+    pub fn acquit(&mut self) {
+        self.pruner.iter_mut().for_each(Pruner::acquit);
     }
 
     /// The work done so far, in steps.
@@ -138,6 +149,7 @@ impl<'a> Explorer<'a> {
     }
 
     pub fn finish(mut self) -> Summary {
+        self.summary.work = self.work();
         for (_, _, place) in self.postponed {
             self.summary.note(place, Caveat::Limit(Limit::Steps));
         }
@@ -149,6 +161,9 @@ impl<'a> Explorer<'a> {
         if self.options.cancel.load(Ordering::Relaxed) {
             return Err(StopReason::Cancelled);
         }
+        if let Some(pruner) = self.pruner.take() {
+            return self.advance_pruned(pruner);
+        }
         if let Some(values) = self.starts.pop_front() {
             return Ok(self.run(values.into(), None, 0));
         }
@@ -159,6 +174,31 @@ impl<'a> Explorer<'a> {
         };
         self.frontier.charge(self.work() - before);
         Ok(case)
+    }
+
+    /// An abandoned search takes nothing from the budget of the one that replaces it.
+    fn advance_pruned(&mut self, mut pruner: Pruner<'a>) -> Result<Option<Case>, StopReason> {
+        let step = match self.work() > self.options.budget {
+            true if pruner.has_paid() => Err(End::Stopped(StopReason::Budget)),
+            true => Err(End::Abandoned),
+            false => pruner.advance(&self.runner, &mut self.summary),
+        };
+        self.run_work = pruner.work();
+        match step {
+            Err(End::Abandoned) => {
+                self.summary = Summary::new();
+                self.options.budget = self.options.budget.saturating_add(self.run_work);
+                Ok(None)
+            }
+            Err(End::Stopped(reason)) => {
+                self.pruner = Some(pruner);
+                Err(reason)
+            }
+            Ok(case) => {
+                self.pruner = Some(pruner);
+                Ok(case)
+            }
+        }
     }
 
     fn next_flip(&mut self) -> Result<Flip, StopReason> {

@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::frontier::{DepthFirst, Frontier};
 use super::guided::Guided;
+use super::prune::Pruning;
 use super::unguided::{BreadthFirst, Random};
 use crate::machine::Limits;
 
@@ -16,6 +17,8 @@ const DECISIONS_FOR_COVERAGE: usize = 1_000;
 pub struct Options {
     pub ambition: Ambition,
     pub search: Search,
+    /// Only cases that the caller [acquits](super::Explorer::acquit) lead to pruning.
+    pub pruning: Pruning,
     /// How many answers to take from a goal.
     pub answers: usize,
     /// The steps that one goal may take.

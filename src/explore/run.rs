@@ -6,7 +6,7 @@ use super::boundaries::ConstrainedAnswers;
 use super::{Boundary, SideEffects, Subject, open};
 use crate::builtins;
 use crate::machine::{
-    Arenas, Environment, Journal, Limit, Limits, Machine, PathCondition, Step, Stop,
+    Arenas, Environment, Journal, Limit, Limits, Machine, PathCondition, Points, Step, Stop,
 };
 use crate::program::{Cell, Place, ProbeId, Program};
 
@@ -88,6 +88,17 @@ impl Runner<'_> {
             run.observation.ending = Ending::Rejected;
         }
         (run, path, journal)
+    }
+
+    /// Runs in lockstep, with program points. The decisions then speak of their holes.
+    pub fn with_points(&self, values: &[Term]) -> (Run, PathCondition, Points) {
+        let arenas = Arenas::default();
+        let mut machine = self.machine(&arenas);
+        let inputs = self.shadows(&mut machine, values);
+        machine.record_points();
+        let run = self.observe(&mut machine, Ok(inputs), &mut Progress::default());
+        let points = machine.take_points();
+        (run, machine.into_path_condition(), points)
     }
 
     /// Runs the concrete goal alone.
@@ -183,6 +194,7 @@ impl Runner<'_> {
         let constraints = variables.split_off(self.subject.inputs.len()).pop();
         if let Some(precondition) = precondition {
             let precondition = machine.build_term(precondition, &mut variables.clone())?;
+            machine.hold(0, &variables);
             let accepted = machine.holds(*module, precondition)?;
             machine.take_trace();
             if !accepted {
@@ -198,6 +210,9 @@ impl Runner<'_> {
         if !is_read {
             machine.constrain_goal(variables[self.subject.inputs.len() - 1]);
         }
+        // An answer's inputs are ground, so all that can be wrong with it is in its outputs.
+        let outputs = &variables[self.subject.inputs.len()..];
+        machine.hold(1, outputs);
         let mut has_answer = machine.solve(*module, call)?;
         while has_answer {
             progress.add_answer(machine, if is_read { goal } else { Cell::NIL })?;
@@ -205,6 +220,7 @@ impl Runner<'_> {
             if progress.answers.len() == self.answers {
                 return Ok(Ending::Enough);
             }
+            machine.hold(1 + progress.answers.len(), outputs);
             has_answer = machine.next_answer()?;
         }
         Ok(Ending::Finished)

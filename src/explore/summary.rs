@@ -41,6 +41,8 @@ pub struct Summary {
     pub stop: StopReason,
     /// How many different paths were run, apart from those that the precondition rejected.
     pub paths: u64,
+    /// The work that it took, in steps of the machine and their like in the solver.
+    pub work: u64,
     /// How often each caveat arose at each place.
     pub caveats: BTreeMap<(Place, Caveat), u64>,
     /// Deeper inputs may take more paths.
@@ -58,6 +60,7 @@ impl Summary {
         Summary {
             stop: StopReason::Budget,
             paths: 0,
+            work: 0,
             caveats: BTreeMap::new(),
             met_depth: false,
             met_decisions: false,
@@ -81,6 +84,7 @@ impl Summary {
         if self.stop == StopReason::Exhausted {
             self.stop = other.stop;
         }
+        self.work += other.work;
         self.caveats.extend(other.caveats);
         self.met_depth |= other.met_depth;
         self.met_decisions |= other.met_decisions;

@@ -35,17 +35,17 @@ impl<'r> Candidates<'r> {
 }
 
 pub struct Choice<'r> {
-    alternative: Alternative<'r>,
-    continuation: Continuation<'r>,
-    mark: Mark,
+    pub alternative: Alternative<'r>,
+    pub continuation: Continuation<'r>,
+    pub mark: Mark,
     /// How many frames it keeps alive.
     pub frames: usize,
     /// Where its arguments start among the saved ones.
-    saved_args: usize,
-    handler: usize,
+    pub saved_args: usize,
+    pub handler: usize,
 }
 
-enum Alternative<'r> {
+pub enum Alternative<'r> {
     /// Try the clauses from this position on, and return to the continuation.
     Clauses(Candidates<'r>, usize),
     /// Go on at the continuation.

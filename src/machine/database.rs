@@ -1,5 +1,6 @@
 //! The dynamic predicates of one run. Each starts as the program has it and is copied when touched.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use clpconc_term::{Atom, Term, atom, deep};
@@ -33,7 +34,8 @@ pub enum End {
 pub struct Database<'r> {
     /// A running call shares its predicate's list, which gives the logical update view.
     predicates: FxHashMap<Key, Rc<Vec<Stored<'r>>>>,
-    clauses: Vec<(Key, &'r Clause)>,
+    /// Each clause that was ever stored, by its id.
+    pub clauses: Vec<(Key, &'r Clause)>,
     abolished: FxHashSet<Key>,
 }
 
@@ -48,6 +50,14 @@ impl<'r> Database<'r> {
     /// The clauses of a predicate that an assertion created.
     pub fn created(&self, key: Key) -> Option<Candidates<'r>> {
         self.touched(key).or_else(|| self.touched(key.in_module(atom!("user"))))
+    }
+
+    /// Each predicate that was touched, whether it is abolished, and its clauses, in the order of keys.
+    pub fn contents(&self) -> Vec<(Key, bool, Vec<ClauseId>)> {
+        let keys: BTreeSet<_> = self.predicates.keys().chain(&self.abolished).collect();
+        let stored = |key| self.predicates.get(key).into_iter().flat_map(|stored| stored.iter());
+        let ids = |key| stored(key).map(|entry| entry.id).collect();
+        keys.into_iter().map(|key| (*key, self.abolished.contains(key), ids(key))).collect()
     }
 
     fn touched(&self, key: Key) -> Option<Candidates<'r>> {
@@ -193,7 +203,11 @@ impl<'r> Machine<'r> {
         self.spend_step()?;
         let uncompiled =
             Uncompiled { term, module, place: Place::NOWHERE, captured: captured.into() };
-        Ok(uncompiled.compile(&mut Unlinked).map(|clause| &*self.arenas.clauses.alloc(clause)))
+        let compiled = uncompiled.compile(&mut Unlinked).map(|it| &*self.arenas.clauses.alloc(it));
+        if let (Some(describer), Ok(clause)) = (&mut self.describer, &compiled) {
+            describer.note_compiled(clause);
+        }
+        Ok(compiled)
     }
 
     fn clauses_mut(&mut self, key: Key) -> Step<&mut Vec<Stored<'r>>> {

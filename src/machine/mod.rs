@@ -23,6 +23,7 @@ mod indexing;
 mod journal;
 mod order;
 mod patterns;
+mod points;
 mod shadow;
 mod solve;
 mod stack;
@@ -43,6 +44,7 @@ pub use database::{ClauseId, End};
 pub use errors::{Step, Stop};
 pub use goal::GoalConstraint;
 pub use journal::{Action, Journal, Local, Symbol, Transition};
+pub use points::{Hole, Point, Points, Shape};
 pub use shadow::{Decision, DecisionKind, PathCondition};
 pub use stack::{Activation, Throw};
 pub use trace::Trace;
@@ -128,6 +130,7 @@ pub struct Machine<'r> {
     ball: Option<Saved>,
     database: Database<'r>,
     stack: Option<Box<stack::CallStack<'r>>>,
+    describer: Option<Box<points::Describer<'r>>>,
 
     shadows: Shadows<'r>,
     /// The variables in open inputs, by their numbers.
@@ -172,6 +175,7 @@ impl<'r> Machine<'r> {
             ball: None,
             database: Database::default(),
             stack: None,
+            describer: None,
             shadows: Shadows::new(limits.decisions),
             goal_variables: Vec::new(),
             watch: None,

@@ -26,7 +26,7 @@ pub struct Frame<'r> {
     pub base: u32,
     end: u32,
     /// How many choice points there were when the clause was called.
-    choices: u32,
+    pub choices: u32,
 }
 
 impl Frame<'_> {
@@ -143,7 +143,12 @@ impl<'r> Machine<'r> {
             Instruction::Probe(probe) if self.survey == Survey::Running => {
                 return Ok(self.note_match(*probe));
             }
-            Instruction::Probe(probe) => self.trace.reach(*probe),
+            Instruction::Probe(probe) => {
+                self.trace.reach(*probe);
+                if self.describer.is_some() {
+                    self.pass_probe();
+                }
+            }
             Instruction::Fail => return Ok(false),
             Instruction::Proceed => self.resume(self.frames[self.next.frame].caller),
             Instruction::Answer => unreachable!("the loop stops at an answer"),

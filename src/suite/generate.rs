@@ -12,7 +12,8 @@ use super::gather::Gatherer;
 use super::mutation::Analysis;
 use super::{Entry, Suite, Test, gaps, select};
 use crate::explore::{
-    Ambition, Coverage, Explorer, Options, Runner, Search, StopReason, Subject, Supply, goal_with,
+    Ambition, Coverage, Explorer, Options, Pruning, Runner, Search, StopReason, Subject, Supply,
+    goal_with,
 };
 use crate::load::Loaded;
 use crate::modes::{self, Mode};
@@ -56,6 +57,8 @@ pub struct Plan {
     pub from: Vec<Term>,
     /// The strategy that the user chose.
     pub search: Option<Search>,
+    /// For the search for every path that `check` makes.
+    pub pruning: Pruning,
     /// Multiplies the default budgets.
     pub effort: f64,
     /// Whether something will set `cancel` in time, so that a search for every path needs no budget.
@@ -177,6 +180,7 @@ impl Plan {
         let for_coverage = Options {
             ambition: Ambition::Coverage,
             search: self.search.unwrap_or(Search::Guided),
+            pruning: Pruning::Off,
             answers: self.answers,
             steps,
             trial_steps: if self.keep == Keep::Cover { TRIAL_STEPS.min(steps) } else { steps },

@@ -6,6 +6,7 @@ mod constraints;
 mod diff;
 mod export;
 mod programs;
+mod prune;
 mod replay;
 mod run;
 mod soundness;

@@ -3,6 +3,7 @@
 
 mod decide;
 mod equate;
+mod holes;
 mod inspect;
 mod open;
 mod path;

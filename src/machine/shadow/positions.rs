@@ -35,7 +35,7 @@ impl<'r> Position<'r> {
         next_part: None,
     };
 
-    fn new(sort: &'r Sort, value: Option<&'r Term>, is_open: bool) -> Position<'r> {
+    pub fn new(sort: &'r Sort, value: Option<&'r Term>, is_open: bool) -> Position<'r> {
         let mut position = Position { value, sort, is_open, ..Position::COMPUTED };
         position.restrict_to(sort.kinds() | if is_open { Kinds::VARIABLE } else { Kinds::NONE });
         position
@@ -113,6 +113,13 @@ impl<'r> Shadows<'r> {
         })
     }
 
+    /// The positions directly inside one that the run has looked at.
+    pub(super) fn parts(&self, whole: Var) -> impl Iterator<Item = Var> {
+        std::iter::successors(self.position(whole).first_part, |&part| {
+            self.position(part).next_part
+        })
+    }
+
     /// The shadow that a selector gives. If it is new, `describe` gives its sort and value.
     pub(super) fn part(
         &mut self,
@@ -121,8 +128,8 @@ impl<'r> Shadows<'r> {
         describe: impl FnOnce(Position<'r>) -> (&'r Sort, Option<&'r Term>),
     ) -> Cell {
         let first_part = self.position(whole).first_part;
-        let existing = std::iter::successors(first_part, |&part| self.position(part).next_part)
-            .find(|&part| *self.path.variables.definition(part) == selector);
+        let existing =
+            self.parts(whole).find(|&part| *self.path.variables.definition(part) == selector);
         let part = existing.unwrap_or_else(|| {
             let (sort, value) = describe(*self.position(whole));
             let is_open =

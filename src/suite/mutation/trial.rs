@@ -3,7 +3,7 @@
 use clpconc_term::Term;
 
 use crate::explore::{
-    Ambition, Ending, Explorer, Observation, Options, Runner, START_WORK, Search,
+    Ambition, Ending, Explorer, Observation, Options, Pruning, Runner, START_WORK, Search,
 };
 use crate::machine::{Limit, Limits};
 use crate::program::Program;
@@ -68,6 +68,7 @@ impl<'a> Trial<'a> {
         let options = Options {
             ambition: Ambition::AllPaths,
             search: Search::Guided,
+            pruning: Pruning::Off,
             answers: original.answers,
             steps,
             trial_steps: steps,

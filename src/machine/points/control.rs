@@ -1,0 +1,145 @@
+//! The part of a shape that is not terms: continuations, choice points and the database.
+
+use super::liveness::live_slots;
+use super::terms::Owner;
+use super::{Met, Token, Walk};
+use crate::machine::Effects;
+use crate::machine::choice::{Alternative, Candidates};
+use crate::machine::solve::Continuation;
+use crate::program::{Cell, Clause, Instruction, Tag};
+
+impl<'r> Walk<'_, 'r> {
+    pub(super) fn state(&mut self) -> Option<()> {
+        self.effects()?;
+        self.database()?;
+        self.find_undone()?;
+        let (describer, machine) = (self.describer, &*self.machine);
+        let counts =
+            [describer.stage, describer.held.len(), machine.handler, machine.choices.len()];
+        self.tokens.extend(counts.map(Token::Count));
+        self.continuation(machine.next)?;
+        (0..self.machine.choices.len()).try_for_each(|position| self.choice(position))?;
+        describer.held.iter().try_for_each(|&cell| self.held(cell))?;
+        self.order_of_variables();
+        Some(())
+    }
+
+    /// Terms that are kept off the heap, or against backtracking, are not described.
+    fn effects(&mut self) -> Option<()> {
+        let Effects { captures, bags, globals, given, unrepeatable, .. } = &self.machine.effects;
+        self.tokens.push(Token::Count(bags.len()));
+        let has_none = captures.is_empty()
+            && bags.iter().all(Vec::is_empty)
+            && globals.is_empty()
+            && given.is_empty()
+            && unrepeatable.is_none()
+            && self.machine.ball.is_none()
+            && self.machine.heap_floor == 0;
+        has_none.then_some(())
+    }
+
+    /// Erased clauses count too, since a reference to one may be live.
+    fn database(&mut self) -> Option<()> {
+        self.spend(self.machine.database.clauses.len())?;
+        for (key, clause) in self.machine.database.clauses.clone() {
+            clause.captured.is_empty().then_some(())?;
+            self.tokens.push(Token::Predicate(key));
+            self.clause(clause);
+        }
+        self.tokens.push(Token::End);
+        for (key, is_abolished, clauses) in self.machine.database.contents() {
+            self.tokens.extend([Token::Predicate(key), Token::Count(is_abolished.into())]);
+            self.tokens.extend(clauses.into_iter().map(|id| Token::Count(id.0)));
+        }
+        self.tokens.push(Token::End);
+        Some(())
+    }
+
+    /// A variable that is younger than the choice point before its binding is never unbound again.
+    fn find_undone(&mut self) -> Option<()> {
+        let mut end = self.machine.trail.len();
+        for position in (0..self.machine.choices.len()).rev() {
+            let mark = self.machine.choices[position].mark;
+            self.spend(1 + end - mark.trail)?;
+            for &(address, content) in &self.machine.trail[mark.trail..end] {
+                (content == Cell::new(Tag::Reference, address)).then_some(())?;
+                if address < mark.heap {
+                    self.undone.insert(address, position);
+                }
+            }
+            end = mark.trail;
+        }
+        Some(())
+    }
+
+    fn choice(&mut self, position: usize) -> Option<()> {
+        let choice = &self.machine.choices[position];
+        let continuation = choice.continuation;
+        self.tokens.push(Token::Count(choice.handler));
+        match choice.alternative {
+            Alternative::Clauses(Candidates::Program(clauses), next) => {
+                let (first, owner) = (choice.saved_args, Owner::of(clauses[next].place));
+                self.tokens.extend([Token::Count(next), Token::Code(clauses.as_ptr().addr())]);
+                for index in first..first + clauses[next].head.len() {
+                    self.machine.saved_args[index] =
+                        self.term(self.machine.saved_args[index], owner)?;
+                }
+            }
+            Alternative::Clauses(..) => return None,
+            Alternative::Branch => {}
+            Alternative::Disarmed => self.tokens.push(Token::End),
+        }
+        self.tokens.push(Token::End);
+        self.continuation(continuation)
+    }
+
+    /// Several continuations may share a frame, and each may read other slots of it.
+    fn continuation(&mut self, mut at: Continuation<'r>) -> Option<()> {
+        while let Some(caller) = self.machine.caller_of(at.frame) {
+            self.code(at.code)?;
+            let (frame, is_new) =
+                (self.machine.frames[at.frame], self.is_new(Met::Frame(at.frame)));
+            self.tokens.push(Token::Count(frame.choices as usize));
+            for (slot, owner) in live_slots(at.code) {
+                let index = (frame.base + slot) as usize;
+                if self.met_slots.insert(index) {
+                    self.machine.slots[index] = self.term(self.machine.slots[index], owner)?;
+                }
+            }
+            if !is_new {
+                break;
+            }
+            at = caller;
+        }
+        self.tokens.push(Token::End);
+        Some(())
+    }
+
+    /// The address of a clause that was compiled during the run means nothing to another run.
+    fn code(&mut self, code: &[Instruction]) -> Option<()> {
+        let nearest = self.describer.compiled.range(..=code.as_ptr().addr()).next_back();
+        match nearest.filter(|(_, clause)| clause.body.as_ptr_range().contains(&code.as_ptr())) {
+            Some((_, clause)) => {
+                self.clause(clause);
+                self.tokens.push(Token::Count(code.len()));
+            }
+            None => self.tokens.push(Token::Code(code.as_ptr().addr())),
+        }
+        self.spend(code.len())
+    }
+
+    fn clause(&mut self, clause: &Clause) {
+        self.tokens.extend([
+            Token::Term(clause.term.clone()),
+            Token::Cell(Cell::atom(clause.module)),
+            Token::Count(clause.captured.len()),
+        ]);
+    }
+
+    /// The standard order of terms compares variables by age.
+    fn order_of_variables(&mut self) {
+        self.variables.sort_unstable();
+        let numbers = self.variables.iter().map(|&address| self.met[&Met::Address(address)]);
+        self.tokens.extend(numbers.map(Token::Again));
+    }
+}
