@@ -133,10 +133,9 @@ impl<'a> Inquiry<'a> {
         let open = self.runner(&self.calls.open, self.options.steps);
         let finding = match run.observation.ending {
             _ if self.evidence.has_state => None,
+            // Every such run is looked into, since many causes end in the same clause.
             _ if !run.observation.answers.is_empty() => {
-                let is_new = self.is_worth_a_look(run, Kind::Unsteady.name(), values);
-                let bound = self.runner(bound, self.options.steps);
-                is_new.then(|| steadfast::unsteady(&open, &bound, values)).flatten()
+                steadfast::unsteady(&open, &self.runner(bound, self.options.steps), values)
             }
             // The limit may have come in the precondition, which makes the unbound call.
             Ending::Limit(_) if self.is_worth_a_look(run, "bound", values) => {

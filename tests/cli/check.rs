@@ -150,6 +150,13 @@ fn loops_that_repeat_or_grow_are_proved() {
 }
 
 #[test]
+fn each_unsteady_clause_is_a_finding() {
+    let clauses = (1..=9).map(|number| format!("p({number}, a) :- !.\n"));
+    let program = clauses.collect::<String>() + "p(_, b).";
+    assert_eq!(outcomes(&program, &["p(+integer,-)"]).len(), 9);
+}
+
+#[test]
 fn a_slow_goal_is_listed_and_is_no_fault() {
     for program in [
         "p(N) :- N < 1000000, !, M is N + 1, p(M).\np(_).",
