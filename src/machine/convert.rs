@@ -72,7 +72,7 @@ impl Machine<'_> {
     }
 
     /// A term whose lowest variables stand for its shadows, and those shadows.
-    pub(super) fn to_template(&mut self, cell: Cell) -> Step<(Term, Vec<Cell>)> {
+    pub(super) fn template_of(&mut self, cell: Cell) -> Step<(Term, Vec<Cell>)> {
         let mut leaves = Numbering::default();
         for shadow in self.leaves(cell)?.into_iter().filter(|leaf| leaf.is_shadow()) {
             leaves.variable(shadow);

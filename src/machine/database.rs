@@ -132,7 +132,7 @@ impl<'r> Machine<'r> {
 
     /// Adds a clause, whose head is unqualified, to a predicate from [`Machine::dynamic_key`].
     pub fn assert(&mut self, key: Key, module: Atom, clause: Cell, end: End) -> Step<ClauseId> {
-        let (term, captured) = self.to_template(clause)?;
+        let (term, captured) = self.template_of(clause)?;
         self.retain(size_of::<Clause>() + term.subterms().count() * 2 * size_of::<Term>())?;
         let Ok(compiled) = self.compile(term, module, captured)? else {
             let body = self.argument(clause, 1);

@@ -121,7 +121,7 @@ impl Machine<'_> {
         if !pending.is_empty() {
             return Ok(None);
         }
-        let (term, shadows) = self.to_template(cell)?;
+        let (term, shadows) = self.template_of(cell)?;
         let concrete = term.substitute(&mut |number| match shadows.get(number as usize) {
             Some(&shadow) => self.concrete_value(shadow),
             None => Term::Variable(number),
