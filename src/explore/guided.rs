@@ -1,17 +1,18 @@
 //! The search that heads for what is new.
 //!
 //! Flips fall into classes by what they would bring about: a test in the source going one way,
-//! for the nth time in a run, after certain code was reached. A class that no run has shown yet goes
-//! first. After that the classes take turns by the work spent on them, so that neither a loop nor
+//! for the nth time in a run, after certain code was reached, against a certain constant.
+//! A class that no run has shown yet goes first.
+//! After that the classes take turns by the work spent on them, so that neither a loop nor
 //! an impossible branch starves the rest. Within a class the smallest input goes first.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use clpconc_solver::Formula;
-use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet, FxHasher};
 
 use super::frontier::{Aim, Flip, Frontier, Path};
 use super::size;
@@ -41,6 +42,8 @@ struct Goal {
     outcome: Outcome,
     repetition: u32,
     after: Option<ProbeId>,
+    /// A hash of the constant that the input is matched against, if there is one.
+    constant: u64,
 }
 
 struct Class {
@@ -82,8 +85,12 @@ impl Frontier for Guided {
             let taken = outcome_of(decision);
             let count = counts.entry(taken).or_default();
             *count += 1;
-            let shown =
-                Goal { outcome: taken, repetition: magnitude(*count), after: decision.after };
+            let shown = Goal {
+                outcome: taken,
+                repetition: magnitude(*count),
+                after: decision.after,
+                constant: constant_in(formula),
+            };
             let opposite = Outcome { holds: !taken.holds, ..taken };
             let flipped = extended(&prefix, opposite, decision, formula).finish();
             prefix = extended(&prefix, taken, decision, formula);
@@ -104,7 +111,8 @@ impl Frontier for Guided {
                 && matches!(formula, Formula::NonNegative(_))
                 && !self.is_worked_on(edge)
             {
-                flips.push((Goal { outcome: edge, repetition: 1, after: None }, index));
+                flips
+                    .push((Goal { outcome: edge, repetition: 1, after: None, constant: 0 }, index));
             }
         }
         let rank = (!is_novel, path.values.iter().map(size).sum());
@@ -211,6 +219,17 @@ fn extended(
         formula.hash(&mut longer);
     }
     longer
+}
+
+fn constant_in(formula: &Formula) -> u64 {
+    match formula {
+        Formula::Not(denied) => constant_in(denied),
+        Formula::And(parts) => parts.last().map_or(0, constant_in),
+        Formula::Is(_, constant) => FxBuildHasher.hash_one(constant),
+        Formula::Functor(_, name, _) => FxBuildHasher.hash_one(name),
+        Formula::Zero(sum) => FxBuildHasher.hash_one(sum.constant()),
+        _ => 0,
+    }
 }
 
 fn magnitude(count: u32) -> u32 {

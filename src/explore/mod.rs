@@ -52,7 +52,7 @@ use prune::{End, Pruner};
 pub const START_WORK: u64 = 60;
 const DECISION_WORK: u64 = 6;
 /// Once all is covered, the search goes on for this much work and as much as it has taken.
-const VARIETY_WORK: u64 = 150_000;
+const VARIETY_WORK: u64 = 300_000;
 
 /// One goal that was run.
 #[derive(Clone)]
@@ -85,6 +85,9 @@ pub struct Explorer<'a> {
     /// The work that postponed inputs have taken. They have a budget of their own.
     postponed_work: u64,
     covered_at: Option<u64>,
+    has_answer: bool,
+    /// A flip that was next when the search stopped.
+    held: Option<Flip>,
 }
 
 impl<'a> Explorer<'a> {
@@ -126,6 +129,8 @@ impl<'a> Explorer<'a> {
             run_work: 0,
             postponed_work: 0,
             covered_at: None,
+            has_answer: false,
+            held: None,
         }
     }
 
@@ -202,15 +207,18 @@ impl<'a> Explorer<'a> {
     }
 
     fn next_flip(&mut self) -> Result<Flip, StopReason> {
+        let flip = self.held.take().or_else(|| self.frontier.pop()).ok_or(StopReason::Exhausted)?;
         let work = self.work() - self.postponed_work;
         let is_covered = self.options.ambition == Ambition::Coverage && self.coverage.is_complete();
-        if is_covered && work > *self.covered_at.get_or_insert(work) * 2 + VARIETY_WORK {
-            return Err(StopReason::Covered);
+        // A predicate that has never succeeded has not shown what it is for, whatever is covered.
+        let is_done = is_covered
+            && self.has_answer
+            && work > *self.covered_at.get_or_insert(work) * 2 + VARIETY_WORK;
+        if !is_done && work <= self.options.budget {
+            return Ok(flip);
         }
-        if work > self.options.budget {
-            return Err(if is_covered { StopReason::Covered } else { StopReason::Budget });
-        }
-        self.frontier.pop().ok_or(StopReason::Exhausted)
+        self.held = Some(flip);
+        Err(if is_covered { StopReason::Covered } else { StopReason::Budget })
     }
 
     fn try_flip(&mut self, flip: &Flip) -> Option<Case> {
@@ -289,6 +297,7 @@ impl<'a> Explorer<'a> {
         }
         self.summary.paths +=
             u64::from(behaviour.map_or(is_new_path, |it| self.behaviours.insert(it)));
+        self.has_answer |= !run.observation.answers.is_empty();
         self.coverage.add(run.tested_probes());
         Some(Case { path, run, is_new_path, behaviour })
     }

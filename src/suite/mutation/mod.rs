@@ -62,8 +62,10 @@ pub struct Analysis<'a> {
 enum Round {
     /// With the favourites, and then the other candidates.
     Candidates,
-    /// By exploring the mutant.
+    /// By solving for new goals.
     Hunt,
+    /// With the favourites alone.
+    Favourites,
 }
 
 impl<'a> Analysis<'a> {
@@ -87,6 +89,8 @@ impl<'a> Analysis<'a> {
         let unkilled = self.round(Round::Candidates, &mutants, &progress);
         let survivors = self
             .round(Round::Hunt, &unkilled, &|done| progress(mutants.len() - unkilled.len() + done));
+        // A goal that was solved for one mutant may kill another.
+        let survivors = self.round(Round::Favourites, &survivors, &|_| {});
         self.meet_later_favourites();
         MutationScore { killed: self.kills.len(), survivors }
     }
@@ -117,7 +121,8 @@ impl<'a> Analysis<'a> {
         let reserve = if round == Round::Candidates { self.budget / 3 } else { 0 };
         for (done, batch) in (0..).step_by(BATCH).zip(mutants.chunks(BATCH)) {
             if self.runners[0].limits.cancel.load(Ordering::Relaxed) {
-                survivors.extend(mutants[done..].iter().filter(|_| round == Round::Hunt).cloned());
+                survivors
+                    .extend(mutants[done..].iter().filter(|_| round != Round::Candidates).cloned());
                 break;
             }
             let favourites_met = self.favourites.len();
@@ -178,6 +183,7 @@ impl<'a> Analysis<'a> {
                 killers.extend(spread_out(&entering).find(&mut kills));
                 None
             }
+            Round::Favourites => None,
             Round::Hunt => {
                 trial.hunt(entering.iter().map(|&position| &self.candidates[position]), share)
             }

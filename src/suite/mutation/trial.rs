@@ -3,15 +3,16 @@
 use clpconc_term::Term;
 
 use crate::explore::{
-    Ambition, Ending, Explorer, Observation, Options, Pruning, Runner, START_WORK, Search,
+    Ambition, Ending, Explorer, Observation, Options, Pruning, Run, Runner, START_WORK, Search,
 };
 use crate::machine::{Limit, Limits};
 use crate::program::Program;
 use crate::suite::pool::Candidate;
 
-/// A mutant that takes this many times a test's steps, and some more, counts as looping.
-const SLOWDOWN: u64 = 4;
-const SPARE_STEPS: u64 = 3_000;
+/// A mutant gets so many times a test's steps, and so many more. If that is not enough...
+const AT_FIRST: (u64, u64) = (3, 2_000);
+/// ...it gets these, once, and past them it counts as looping.
+const AT_MOST: (u64, u64) = (12, 60_000);
 /// The most work that goes into solving for a goal that kills one mutant.
 const HUNT_WORK: u64 = 400_000;
 const HUNT_STARTS: usize = 4;
@@ -20,19 +21,33 @@ pub struct Trial<'a> {
     mutant: &'a Program,
     /// The original's, one for each entry.
     runners: &'a [Runner<'a>],
+    has_been_slow: bool,
     pub work: u64,
 }
 
 impl<'a> Trial<'a> {
     pub fn new(mutant: &'a Program, runners: &'a [Runner<'a>]) -> Trial<'a> {
-        Trial { mutant, runners, work: 0 }
+        Trial { mutant, runners, has_been_slow: false, work: 0 }
     }
 
     /// Whether the test that the candidate would become fails on the mutant.
     pub fn is_killed_by(&mut self, candidate: &Candidate) -> bool {
+        let mut run = self.run(candidate, AT_FIRST);
+        if run.observation.ending == Ending::Limit(Limit::Steps) {
+            if std::mem::replace(&mut self.has_been_slow, true) {
+                return false;
+            }
+            run = self.run(candidate, AT_MOST);
+        }
+        let asks_otherwise = !candidate.run.effects.given.starts_with(&run.effects.given);
+        run.effects.unrepeatable.is_none()
+            && (asks_otherwise || is_noticed(&candidate.run.observation, &run.observation))
+    }
+
+    fn run(&mut self, candidate: &Candidate, (factor, spare): (u64, u64)) -> Run {
         let (original, expected) = (&self.runners[candidate.entry], &candidate.run.observation);
-        let steps = candidate.run.steps * if expected.ending.is_cut_short() { 1 } else { SLOWDOWN }
-            + SPARE_STEPS;
+        let steps =
+            candidate.run.steps * if expected.ending.is_cut_short() { 1 } else { factor } + spare;
         let runner = Runner {
             program: self.mutant,
             subject: original.subject,
@@ -45,12 +60,10 @@ impl<'a> Trial<'a> {
         };
         let run = runner.plain(&candidate.values);
         self.work += START_WORK + run.steps;
-        let asks_otherwise = !candidate.run.effects.given.starts_with(&run.effects.given);
-        run.effects.unrepeatable.is_none()
-            && (asks_otherwise || is_noticed(expected, &run.observation))
+        run
     }
 
-    /// Explores the mutant from goals that enter its clause, until the original does something else.
+    /// Explores the mutant, and then the original, from goals that enter the clause, until the two differ.
     pub fn hunt<'c>(
         &mut self,
         entering: impl Iterator<Item = &'c Candidate>,
@@ -64,7 +77,7 @@ impl<'a> Trial<'a> {
             .map(|candidate| candidate.values.to_vec())
             .collect();
         let original = &self.runners[entry];
-        let (steps, budget) = (original.limits.steps, share.min(HUNT_WORK));
+        let (steps, budget) = (original.limits.steps, share.min(HUNT_WORK) / 2);
         let options = Options {
             ambition: Ambition::AllPaths,
             search: Search::Guided,
@@ -76,18 +89,20 @@ impl<'a> Trial<'a> {
             budget,
             cancel: original.limits.cancel.clone(),
         };
-        let mut explorer = Explorer::new(self.mutant, original.subject, options, starts);
-        let found = explorer.by_ref().find_map(|case| {
-            let run = original.plain(&case.path.values);
-            self.work += START_WORK + run.steps;
-            let differs = !run.observation.ending.is_cut_short()
-                && is_noticed(&run.observation, &case.run.observation);
-            let candidate =
-                differs.then(|| Candidate::new(entry, case.path.values.clone(), run, None))?;
-            (candidate.is_runnable() && self.is_killed_by(&candidate)).then_some(candidate)
-        });
-        self.work += explorer.work();
-        found
+        [self.mutant, original.program].into_iter().find_map(|program| {
+            let mut explorer =
+                Explorer::new(program, original.subject, options.clone(), starts.clone());
+            let found = explorer.by_ref().find_map(|case| {
+                let run = original.plain(&case.path.values);
+                self.work += START_WORK + run.steps;
+                let candidate = Candidate::new(entry, case.path.values.clone(), run, None);
+                let is_whole =
+                    candidate.is_runnable() && !candidate.run.observation.ending.is_cut_short();
+                (is_whole && self.is_killed_by(&candidate)).then_some(candidate)
+            });
+            self.work += explorer.work();
+            found
+        })
     }
 }
 
