@@ -11,5 +11,6 @@ pub mod modes;
 pub mod number;
 pub mod program;
 pub mod report;
+pub mod sequence;
 pub mod suite;
 pub mod syntax;

@@ -25,6 +25,13 @@ pub fn rows() -> Vec<Builtin> {
             machine.unify(asked, Cell::atom(module))
         })
         .with_module(),
+        Builtin::symbolic("$settle", |machine, []| {
+            machine.settle();
+            Ok(true)
+        }),
+        Builtin::symbolic("$snapshot", |machine, [label, term]| {
+            machine.take_snapshot(label, term).map(|()| true)
+        }),
         Builtin::symbolic("$unsupported", |machine, [what]| {
             Err(Stop::Unsupported(machine.atom(what)?))
         }),

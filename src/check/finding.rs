@@ -39,6 +39,9 @@ pub enum Kind {
     Failure,
     Unbound,
     Unsteady,
+    /// A property that a sequence of calls breaks.
+    Invariant,
+    Deadlock,
 }
 
 impl Kind {
@@ -78,6 +81,16 @@ impl Kind {
                 "property",
                 "breaks the property: it",
                 "mend the code that it calls; if these inputs cannot occur, rule them out with --assume",
+            ],
+            Kind::Invariant => [
+                "property",
+                "breaks",
+                "mend this transition, or the earlier one that lets the sequence get to it",
+            ],
+            Kind::Deadlock => [
+                "deadlock",
+                "gets stuck: nothing is accepted after",
+                "add a way out of the state, or let --final allow it",
             ],
             Kind::Loop => [
                 "loop",

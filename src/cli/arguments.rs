@@ -48,6 +48,12 @@ pub enum Command {
     #[command(after_help = "Example:
   clpconc diff old/sort.pl sort.pl 'isort(+list(integer),-)' --depth 4")]
     Diff(super::diff::DiffArguments),
+    /// Generate message sequences for a state machine, or call sequences for a stateful module.
+    #[command(after_help = "Examples:
+  clpconc sequence vending.pl --init init/1 --step step/3 --invariant fair/1
+  clpconc sequence vending.pl --init init/1 --step step/3 --diagram vending.dot -o vending.plt
+  clpconc sequence tickets.pl --call issue/1 redeem/2 --invariant balanced/0 --length 4")]
+    Sequence(super::sequence::SequenceArguments),
 }
 
 #[derive(Args)]
@@ -178,7 +184,7 @@ pub fn answers(text: &str) -> Result<usize, String> {
     }
 }
 
-fn positive(text: &str) -> Result<f64, String> {
+pub fn positive(text: &str) -> Result<f64, String> {
     text.parse()
         .ok()
         .filter(|&number: &f64| number > 0.0 && number < 1e9)

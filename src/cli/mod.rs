@@ -7,6 +7,7 @@ mod output;
 mod progress;
 mod replay;
 mod run;
+mod sequence;
 mod session;
 mod soundness;
 mod trace;
@@ -45,6 +46,7 @@ pub fn main() -> ExitCode {
         Command::Soundness(arguments) => soundness::soundness(&arguments),
         Command::Replay(arguments) => replay::replay(&arguments),
         Command::Run(arguments) => run::run(&arguments),
+        Command::Sequence(arguments) => sequence::sequence(&arguments),
         Command::Check(arguments) => check::check(&arguments),
         Command::Diff(arguments) => diff::diff(&arguments),
     });

@@ -289,6 +289,7 @@ impl<'a> Explorer<'a> {
         }
         self.summary.assumed_ground |= condition.assumed_ground;
         let behaviour = self.runner.subject.is_open().then(|| run.behaviour(&condition));
+        let first_new = first_new.max(condition.settled);
         let path = Arc::new(Path { values, condition });
         self.note_caveats(&run, &path, first_new);
         let is_new_path = self.frontier.add(&path, first_new);

@@ -56,7 +56,7 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub(super) fn new() -> Summary {
+    pub(crate) fn new() -> Summary {
         Summary {
             stop: StopReason::Budget,
             paths: 0,

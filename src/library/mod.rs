@@ -76,6 +76,7 @@ pub const FILES: &[File] = files![
     Autoloaded "random",
     Autoloaded "rbtrees",
     Autoloaded "readutil",
+    Autoloaded "sequence",
     Autoloaded "solution_sequences",
     Autoloaded "sort",
     Autoloaded "strings",

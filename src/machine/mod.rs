@@ -45,7 +45,7 @@ pub use errors::{Step, Stop};
 pub use goal::GoalConstraint;
 pub use journal::{Action, Journal, Local, Symbol, Transition};
 pub use points::{Hole, Point, Points, Shape};
-pub use shadow::{Decision, DecisionKind, PathCondition};
+pub use shadow::{Decision, DecisionKind, PathCondition, Snapshot};
 pub use stack::{Activation, Throw};
 pub use trace::Trace;
 

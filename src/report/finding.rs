@@ -27,8 +27,18 @@ pub struct SavedFinding {
 impl<T> Report<'_, T> {
     /// `named` is the finding's goal.
     pub(super) fn finding_text(&self, finding: &Finding, named: &NamedGoal) -> String {
+        self.finding_text_about(&shortened(named.write(&finding.goal, GOAL)), finding, named)
+    }
+
+    /// The same, with other words for the goal in the title.
+    pub(super) fn finding_text_about(
+        &self,
+        subject: &str,
+        finding: &Finding,
+        named: &NamedGoal,
+    ) -> String {
         let goal = named.write(&finding.goal, GOAL);
-        let title = format!("{} {}", shortened(goal.clone()), message(finding, named));
+        let title = format!("{subject} {}", message(finding, named));
         let title = format!("{title} [{}]", finding.kind.name());
         let help = finding.kind.mend();
         let mut text = match self.loaded.program.source(finding.place) {

@@ -8,11 +8,18 @@ use crate::suite::{
 };
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let mut text = serde_json::to_vec_pretty(&saved(report, |entry| entry))?;
+    text.push(b'\n');
+    out.write_all(&text)
+}
+
+/// `extend` may add fields to each entry.
+pub fn saved<E>(report: &Report, extend: impl Fn(SavedEntry) -> E) -> SavedSuite<E> {
     let (suite, (clauses, branches)) = (report.suite, report.coverage_counts());
     let survivor = |mutant: &Mutant| {
         report.remark("survivor", mutant.place, mutant.change.description().to_owned())
     };
-    let saved = SavedSuite {
+    SavedSuite {
         format: SavedSuite::FORMAT,
         file: report.tested_file().display().to_string(),
         load: report.files[..report.files.len() - 1].to_vec(),
@@ -20,7 +27,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         naturals: report.loaded.has_naturals,
         answers: Some(suite.answers).filter(|&answers| answers != usize::MAX),
         steps: suite.steps,
-        entries: suite.entries.iter().map(|entry| saved_entry(report, entry)).collect(),
+        entries: suite.entries.iter().map(|entry| extend(saved_entry(report, entry))).collect(),
         coverage: SavedCoverage {
             clauses,
             branches,
@@ -31,10 +38,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             of: score.killed + score.survivors.len(),
             survivors: score.survivors.iter().map(survivor).collect(),
         }),
-    };
-    let mut text = serde_json::to_vec_pretty(&saved)?;
-    text.push(b'\n');
-    out.write_all(&text)
+    }
 }
 
 fn saved_entry(report: &Report, Entry { mode, summary, tests }: &Entry) -> SavedEntry {

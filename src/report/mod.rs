@@ -7,6 +7,7 @@ mod json;
 mod notation;
 mod plunit;
 mod replay;
+mod sequence;
 mod soundness;
 mod terms;
 mod text;
@@ -17,6 +18,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 pub use replay::write_replay;
+pub use sequence::Notation;
 pub use soundness::{SoundnessReport, SoundnessRow};
 pub use trace::write_trace;
 

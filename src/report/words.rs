@@ -91,6 +91,10 @@ impl Report<'_> {
                 "decisions",
                 "no input gets there within the decisions that were flipped".to_owned(),
             ),
+            GapReason::NoSequence { is_bounded: true } => {
+                ("length", "no sequence within the bounds gets there".to_owned())
+            }
+            GapReason::NoSequence { .. } => ("unreachable", "no sequence gets there".to_owned()),
             GapReason::Behind(place, caveat) => {
                 (caveat_kind(caveat), format!("{}{}", caveat_message(caveat), line(place)))
             }

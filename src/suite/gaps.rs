@@ -24,6 +24,10 @@ pub enum GapReason {
     Shadowed(Place),
     BeyondDepth,
     BeyondDecisions,
+    /// No sequence of calls gets there, or none within the bounds.
+    NoSequence {
+        is_bounded: bool,
+    },
     /// Paths were lost at this place.
     Behind(Place, Caveat),
     /// The search ended first.

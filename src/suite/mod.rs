@@ -5,6 +5,7 @@ mod document;
 mod gaps;
 mod gather;
 mod generate;
+mod given;
 mod mutation;
 mod pool;
 mod replay;
@@ -15,6 +16,7 @@ use clpconc_term::Term;
 
 pub use gaps::{Gap, GapReason};
 pub use generate::{Keep, Plan, PlanError, Progress, generate};
+pub use given::Example;
 pub use mutation::{Change, Mutant, MutationScore};
 pub use replay::{ChangedTest, Replay, Replayed, Unreadable};
 pub use saved::{

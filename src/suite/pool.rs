@@ -23,6 +23,8 @@ pub struct Candidate {
     pub path: Option<Arc<Path>>,
     /// Lower is better to read, and safer to rely on.
     pub cost: usize,
+    /// See [`super::Example::features`].
+    pub features: Vec<usize>,
 }
 
 impl Candidate {
@@ -37,7 +39,7 @@ impl Candidate {
             _ => 80,
         };
         let cost = 4 * inputs + results / 8 + oddness + (run.steps / 2_000) as usize;
-        Candidate { entry, values, run, path, cost }
+        Candidate { entry, values, run, path, cost, features: Vec::new() }
     }
 
     pub fn outcome(&self) -> Outcome {

@@ -11,7 +11,7 @@ use crate::explore::Ending;
 use crate::syntax::term_text;
 
 #[derive(Serialize, Deserialize, Debug)]
-pub struct SavedSuite {
+pub struct SavedSuite<E = SavedEntry> {
     pub format: u32,
     /// The program, relative to the saved file.
     pub file: String,
@@ -29,7 +29,7 @@ pub struct SavedSuite {
     /// The steps that a goal could take, unless they were the default.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub steps: Option<u64>,
-    pub entries: Vec<SavedEntry>,
+    pub entries: Vec<E>,
     pub coverage: SavedCoverage,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub mutation: Option<SavedMutation>,

@@ -20,6 +20,7 @@ enum Target {
     /// An entry having an outcome, in a test that can or cannot run.
     Outcome(usize, Outcome, bool),
     Probe(ProbeId),
+    Feature(usize),
     /// A position in the list of kills.
     Mutant(usize),
 }
@@ -60,6 +61,7 @@ fn own_targets(candidate: &Candidate) -> Vec<Target> {
         vec![Target::Outcome(candidate.entry, candidate.outcome(), candidate.is_runnable())];
     if candidate.is_runnable() {
         targets.extend(candidate.run.tested_probes().iter().copied().map(Target::Probe));
+        targets.extend(candidate.features.iter().copied().map(Target::Feature));
     }
     targets
 }

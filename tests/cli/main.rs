@@ -9,6 +9,7 @@ mod programs;
 mod prune;
 mod replay;
 mod run;
+mod sequence;
 mod soundness;
 mod support;
 mod trace;

@@ -52,8 +52,8 @@ fn table_of(program: &Program) -> String {
     let is_public = |predicate: &&Predicate| {
         let Key { module, name, .. } = predicate.key;
         let exports = &program.module(module).expect("it is defined there").exports;
-        exports.contains(&predicate.key)
-            || (module == atom!("system") && !name.as_str().starts_with('$'))
+        let is_internal = name.as_str().starts_with('$');
+        !is_internal && (exports.contains(&predicate.key) || module == atom!("system"))
     };
     let mut rows = BTreeMap::<_, [BTreeSet<Key>; 2]>::new();
     for predicate in program.predicates().filter(is_public) {

@@ -9,6 +9,7 @@ mod open;
 mod path;
 mod pin;
 mod positions;
+mod snapshot;
 mod text;
 
 use clpconc_solver::{Definition, Formula, Linear, Var};
@@ -17,6 +18,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 pub use path::{Decision, DecisionKind, PathCondition};
+pub use snapshot::Snapshot;
 
 use crate::program::{Cell, Tag};
 use positions::Position;

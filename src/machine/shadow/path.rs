@@ -11,6 +11,9 @@ pub struct PathCondition {
     /// One for each decision, the way it went: all of them hold of the run's inputs.
     pub conditions: Vec<Formula>,
     pub decisions: Vec<Decision>,
+    /// So many decisions, from the first on, are given and never flipped.
+    pub settled: usize,
+    pub snapshots: Vec<super::Snapshot>,
     /// Where the run first had a decision to make beyond its limit, and went on concretely.
     pub truncated: Option<Place>,
     pub goal: GoalConstraint,

@@ -38,7 +38,7 @@ fn body(entry: &Examination, finding: &Finding, goal: &str, named: &NamedGoal) -
     let [result, left] = ["Result", "Left"].map(|name| named.unused_name(name));
     match finding.kind {
         Kind::Property if entry.target.expectation == Expectation::Never => format!("\\+ {goal}"),
-        Kind::Unsteady => format!("\\+ {goal}"),
+        Kind::Unsteady | Kind::Invariant | Kind::Deadlock => format!("\\+ {goal}"),
         Kind::Property | Kind::Failure => format!("once({goal})"),
         // The mend may be another error, thrown on purpose.
         Kind::Error

@@ -1,0 +1,117 @@
+//! The symbolic state at a point of a run: all that the rest of the run can depend on.
+
+use std::ptr;
+
+use clpconc_solver::Linear;
+use clpconc_term::{Kinds, Term, atom};
+use rustc_hash::FxHashSet;
+
+use super::Derived;
+use crate::machine::{Machine, Step};
+use crate::program::{Cell, Clause, Key, Tag};
+
+/// Variable `n` of its terms is `sums[n]` for as long as there are sums. The others are unbound.
+#[derive(Clone, Debug)]
+pub struct Snapshot {
+    /// What the program called this point, concretely.
+    pub label: Term,
+    /// How many decisions the run had made.
+    pub decisions: usize,
+    /// The term that the program named.
+    pub term: Term,
+    /// The clauses of each dynamic predicate that is not as it was loaded, and the global variables.
+    pub store: Term,
+    /// The attributes of the unbound variables, and what each sum is to the program.
+    pub remainder: Term,
+    pub sums: Vec<Linear>,
+}
+
+impl Machine<'_> {
+    /// Makes all that the run has decided and reached so far a given: it is not explored again.
+    pub fn settle(&mut self) {
+        self.shadows.path.settled = self.shadows.path.decisions.len();
+        self.take_trace();
+    }
+
+    /// Adds a snapshot to the path. It decides nothing.
+    pub fn take_snapshot(&mut self, label: Cell, term: Cell) -> Step<()> {
+        let store = self.store()?;
+        let visible = self.list(&[term, store]);
+        let notes = self.notes_on(visible)?;
+        let whole = self.structure(atom!("state"), &[term, store, notes]);
+        let (whole, shadows) = self.to_template(whole)?;
+        let [term, store, remainder] = [0, 1, 2].map(|index| whole.args()[index].clone());
+        let sum = |&shadow| match self.shadows.as_derived(shadow) {
+            Some(Derived::Text { .. }) => Linear::default(),
+            _ => self.sum_and_value(shadow).0,
+        };
+        let (sums, decisions) =
+            (shadows.iter().map(sum).collect(), self.shadows.path.decisions.len());
+        let label = self.to_term(label)?;
+        self.shadows.path.snapshots.push(Snapshot {
+            label,
+            decisions,
+            term,
+            store,
+            remainder,
+            sums,
+        });
+        Ok(())
+    }
+
+    /// A list of `Predicate = Clauses` and `Name = Value`.
+    fn store(&mut self) -> Step<Cell> {
+        let mut entries = Vec::new();
+        for (key, clauses) in self.touched_predicates() {
+            if self.is_as_loaded(key, &clauses) {
+                continue;
+            }
+            let build = |it: &&Clause| self.build_term(&it.term, &mut it.captured.to_vec());
+            let clauses = clauses.iter().map(build).collect::<Step<Vec<_>>>()?;
+            let clauses = if self.is_abolished(key) {
+                Cell::atom(atom!("abolished"))
+            } else {
+                self.list(&clauses)
+            };
+            entries.push([self.build_fresh(&key.qualified_indicator())?, clauses]);
+        }
+        let mut globals: Vec<_> = self.effects.globals.clone().into_iter().collect();
+        globals.sort();
+        for (name, address) in globals {
+            let value = Some(self.cell_at(address)).filter(|&value| value != Cell::NONE);
+            entries.push([Cell::atom(name), self.list(value.as_slice())]);
+        }
+        let entries: Vec<_> = entries.iter().map(|pair| self.structure(atom!("="), pair)).collect();
+        Ok(self.list(&entries))
+    }
+
+    fn is_as_loaded(&self, key: Key, clauses: &[&Clause]) -> bool {
+        let loaded = self.program.predicate(key).filter(|_| !self.is_abolished(key));
+        loaded.is_some_and(|predicate| {
+            let written = predicate.written_clauses().iter().map(|clause| ptr::from_ref(&**clause));
+            written.eq(clauses.iter().map(|&clause| ptr::from_ref(clause)))
+        })
+    }
+
+    /// Says what the leaves of a term hold that its template does not show.
+    fn notes_on(&mut self, term: Cell) -> Step<Cell> {
+        let (mut notes, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), vec![term]);
+        while let Some(term) = pending.pop() {
+            for leaf in self.leaves(term)?.into_iter().filter(|&leaf| seen.insert(leaf)) {
+                let (name, content) = match self.shadows.as_derived(leaf) {
+                    Some(Derived::Text { kind, codes }) => {
+                        let name =
+                            if *kind == Kinds::STRING { atom!("string") } else { atom!("atom") };
+                        (name, self.list(&codes.clone()))
+                    }
+                    _ if leaf.is(Tag::Chars) => (atom!("chars"), Cell::NIL),
+                    _ if leaf.is(Tag::Attributed) => (atom!("attributes"), self.attributes(leaf)),
+                    _ => continue,
+                };
+                notes.push(self.structure(name, &[leaf, content]));
+                pending.push(content);
+            }
+        }
+        Ok(self.list(&notes))
+    }
+}

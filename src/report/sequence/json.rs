@@ -1,0 +1,86 @@
+//! The saved form of a suite, with the findings and the machine added to its entry.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use crate::report::Report;
+use crate::report::finding::SavedFinding;
+use crate::report::json::saved;
+use crate::sequence::{Edge, Fault, Location, Survey};
+use crate::suite::{SavedCount, SavedEntry, SavedRemark};
+
+#[derive(Serialize)]
+struct SavedSequences {
+    #[serde(flatten)]
+    entry: SavedEntry,
+    runs: u64,
+    symbolic_states: usize,
+    findings: Vec<SavedFault>,
+    transitions: SavedCount,
+    untaken: Vec<SavedRemark>,
+    states: Vec<SavedLocation>,
+    edges: Vec<SavedEdge>,
+}
+
+#[derive(Serialize)]
+struct SavedFault {
+    #[serde(flatten)]
+    finding: SavedFinding,
+    length: usize,
+    shortest: bool,
+    runs: u64,
+}
+
+#[derive(Serialize)]
+struct SavedLocation {
+    shape: String,
+    distance: usize,
+    faulty: bool,
+    dead_end: bool,
+}
+
+/// Its ends are positions among the states.
+#[derive(Serialize)]
+struct SavedEdge {
+    from: usize,
+    to: usize,
+    line: Option<u32>,
+}
+
+pub fn write(report: &Report<Survey>, out: &mut dyn Write) -> io::Result<()> {
+    let survey = saved(&report.of_tests(), |entry| extended(report, entry));
+    serde_json::to_writer_pretty(&mut *out, &survey)?;
+    writeln!(out)
+}
+
+fn extended(report: &Report<Survey>, entry: SavedEntry) -> SavedSequences {
+    let (Survey { graph, faults, .. }, operators) = (report.suite, report.operators());
+    let fault = |Fault { finding, length, runs, is_shortest }: &Fault| SavedFault {
+        finding: report.saved_finding(finding, &report.named(&finding.goal, &operators)),
+        length: *length,
+        shortest: *is_shortest,
+        runs: *runs,
+    };
+    let location = |location: &Location| SavedLocation {
+        shape: report.shape(&location.shape, &operators),
+        distance: location.distance,
+        faulty: location.is_faulty,
+        dead_end: location.is_dead_end,
+    };
+    let edge = |&Edge { from, to, transition }: &Edge| SavedEdge {
+        from,
+        to,
+        line: transition.and_then(|it| report.line(graph.transitions[it].place)),
+    };
+    SavedSequences {
+        entry: SavedEntry { bounds: report.sequence_bounds(), ..entry },
+        runs: report.suite.runs,
+        symbolic_states: report.suite.states,
+        findings: faults.iter().map(fault).collect(),
+        transitions: SavedCount { hit: graph.taken, of: graph.transitions.len() },
+        untaken: report.untaken(),
+        states: graph.locations.iter().map(location).collect(),
+        edges: graph.edges.iter().map(edge).collect(),
+    }
+}
