@@ -39,7 +39,7 @@ impl Machine<'_> {
         let visible = self.list(&[term, store]);
         let notes = self.notes_on(visible)?;
         let whole = self.structure(atom!("state"), &[term, store, notes]);
-        let (whole, shadows) = self.to_template(whole)?;
+        let (whole, shadows) = self.template_of(whole)?;
         let [term, store, remainder] = [0, 1, 2].map(|index| whole.args()[index].clone());
         let sum = |&shadow| match self.shadows.as_derived(shadow) {
             Some(Derived::Text { .. }) => Linear::default(),
