@@ -13,7 +13,7 @@ use crate::explore::{Path, Subject};
 use crate::machine::Snapshot;
 
 /// So many states are left in the order of their distance from the start, and in no other.
-const STRICTLY_BREADTH_FIRST: usize = 256;
+const STRICTLY_BREADTH_FIRST: usize = 64;
 
 /// A symbolic state: all that the inputs of a route can lead to along one path.
 pub struct State<'m> {
