@@ -42,7 +42,11 @@ impl Typing {
             Kind::Assertion => is_expected && (is_stated || self.is_tight()),
             Kind::Failure => is_stated,
             Kind::Error => is_expected && self.owns_error(detail, values, is_stated),
-            Kind::Unsteady => is_expected && self.is_like_an_answer(&finding.goal, detail),
+            Kind::Unsteady => match detail.as_list().unwrap_or_default()[..] {
+                [] => is_expected && self.has_stated_mode,
+                // Inputs that have an answer are well typed, whatever was guessed.
+                ref answers => answers.iter().any(|answer| keeps_numbers(&finding.goal, answer)),
+            },
             // A call that is given nothing suggests that an input was taken for an output.
             Kind::Loop if !self.has_stated_mode && is_most_general(detail) => false,
             _ => is_expected,
@@ -59,14 +63,6 @@ impl Typing {
         }
     }
 
-    /// Constraints take an expression for its value, but nobody passes one for a numeric output.
-    fn is_like_an_answer(&self, goal: &Term, answers: &Term) -> bool {
-        match answers.as_list().unwrap_or_default()[..] {
-            [] => self.has_stated_mode,
-            ref answers => answers.iter().any(|answer| keeps_numbers(goal, answer)),
-        }
-    }
-
     /// Whether the guesses leave no part of an input open.
     fn is_tight(&self) -> bool {
         self.expected.iter().all(|input| !is_loose(&input.sort))
@@ -79,7 +75,8 @@ impl Typing {
     }
 }
 
-/// Whether a term has no compound where the answer has a number.
+/// Whether a term has no compound where the answer has a number. Constraints take an expression
+/// for its value, but nobody passes one for a numeric output.
 fn keeps_numbers(term: &Term, answer: &Term) -> bool {
     let mut pending = vec![(term, answer)];
     while let Some((term, answer)) = pending.pop() {

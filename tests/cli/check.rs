@@ -259,7 +259,7 @@ fn every_strategy_takes_each_path_once() {
     let program = "p([]).\np([X|Xs]) :- ( X > 0 -> true ; true ), p(Xs).";
     for search in ["guided", "dfs", "bfs", "random"] {
         let options = ["p(+list(integer))", "--depth", "3", "--search", search, "--seed", "7"];
-        let entry = &entries(program, &options)[0];
+        let entry = &entries(program, &[&options[..], &["--no-prune"]].concat())[0];
         assert_eq!(
             (&entry["verdict"], &entry["paths"]),
             (&"proved".into(), &15.into()),
