@@ -12,10 +12,11 @@ use super::gather::Gatherer;
 use super::mutation::Analysis;
 use super::{Entry, Suite, Test, gaps, select};
 use crate::explore::{
-    Ambition, Coverage, Explorer, Options, Pruning, Runner, Search, StopReason, Subject, Supply,
-    goal_with,
+    Ambition, Coverage, Ending, Explorer, Options, Pruning, Runner, Search, StopReason, Subject,
+    Supply, goal_with,
 };
 use crate::load::Loaded;
+use crate::machine::Limit;
 use crate::modes::{self, Mode};
 use crate::program::{Program, unqualified};
 use crate::syntax::Sentence;
@@ -156,7 +157,7 @@ pub fn generate(
         Keep::Paths => {
             gatherers.iter().for_each(|gatherer| suite.coverage.merge(&gatherer.coverage))
         }
-        Keep::Cover => plan.choose_tests(&mut suite, gatherers, &runners, report),
+        Keep::Cover => plan.choose_tests(loaded, &mut suite, gatherers, &runners, report),
     }
     let glance = Options { budget: GLANCE_BUDGET, ..phases[0].clone() };
     suite.gaps = gaps::explain(program, &suite, &|changed, probe| {
@@ -237,6 +238,7 @@ impl Plan {
 
     fn choose_tests(
         &self,
+        loaded: &Loaded,
         suite: &mut Suite,
         mut gatherers: Vec<Gatherer>,
         runners: &[Runner],
@@ -250,12 +252,20 @@ impl Plan {
         });
         let mut candidates: Vec<_> =
             gatherers.into_iter().flat_map(|gatherer| gatherer.pool.candidates).collect();
+        // A goal that has only used up its trial steps may well end.
+        let steps = self.steps.unwrap_or(DEFAULT_STEPS);
+        candidates.retain(|candidate| {
+            let run = &candidate.run;
+            run.observation.ending != Ending::Limit(Limit::Steps)
+                || run.steps >= steps
+                || candidate.is_runnable()
+        });
         candidates.sort_by_key(|candidate| candidate.cost);
 
         let covering =
             select::choose(&candidates, &[]).into_iter().map(|(position, _)| position).collect();
         let mut analysis = Analysis::new(runners, candidates, covering, budget);
-        let score = analysis.run(&suite.coverage, report);
+        let score = analysis.run(&suite.coverage, &loaded.grammar_rules, report);
         let chosen = select::choose(&analysis.candidates, &analysis.kills);
         for (position, purpose) in chosen {
             let candidate = analysis.candidates[position].clone();

@@ -79,9 +79,9 @@ const COMPARISONS: [[&str; 2]; 7] = [
 const INEQUALITIES: [[&str; 2]; 4] = [["<", "=<"], [">", ">="], ["#<", "#=<"], ["#>", "#>="]];
 const OPERATORS: [[&str; 2]; 4] = [["+", "-"], ["min", "max"], ["<<", ">>"], ["/\\", "\\/"]];
 
-/// Every edit of a clause.
-pub fn edits(clause: &Term) -> Vec<Edit> {
-    let mut finder = Finder { path: Vec::new(), offset: None, edits: Vec::new() };
+/// Every edit of a clause. For a grammar rule they are those that its source could have.
+pub fn edits(clause: &Term, is_grammar: bool) -> Vec<Edit> {
+    let mut finder = Finder { path: Vec::new(), offset: None, edits: Vec::new(), is_grammar };
     let (rule, fail) = (Rule::of(clause), Term::Atom(atom!("fail")));
     let head = rule.head.clone();
     finder.add(
@@ -95,15 +95,15 @@ pub fn edits(clause: &Term) -> Vec<Edit> {
         },
     );
     if rule.body.is_none() {
-        finder.arguments(clause, Finder::data);
+        finder.head(clause);
         return finder.edits;
     }
     finder.inside(clause, 0, |finder, left| match rule.guard {
         Some(_) => {
-            finder.inside(left, 0, |finder, head| finder.arguments(head, Finder::data));
+            finder.inside(left, 0, Finder::head);
             finder.inside(left, 1, Finder::goal);
         }
-        None => finder.arguments(left, Finder::data),
+        None => finder.head(left),
     });
     finder.inside(clause, 1, Finder::goal);
     finder.edits
@@ -114,6 +114,7 @@ struct Finder {
     path: Vec<usize>,
     offset: Option<u32>,
     edits: Vec<Edit>,
+    is_grammar: bool,
 }
 
 impl Finder {
@@ -136,6 +137,28 @@ impl Finder {
         (0..term.args().len()).for_each(|position| self.inside(term, position, visit));
     }
 
+    fn head(&mut self, head: &Term) {
+        self.arguments(head, Finder::data);
+        if self.is_grammar {
+            self.inside(head, head.args().len() - 2, Finder::terminals);
+        }
+    }
+
+    /// Terminals are deleted by leaving only the list that follows them.
+    fn terminals(&mut self, list: &Term) {
+        let tails = std::iter::successors(Some(list), |list| list.as_cons().map(|(_, tail)| tail));
+        if let Some(rest) = tails.skip(1).last() {
+            self.add(Change::DeleteGoal, rest.clone());
+        }
+    }
+
+    /// The two lists of what looks like a nonterminal in a grammar rule.
+    fn lists_of<'t>(&self, goal: &'t Term) -> Option<&'t [Term]> {
+        let lists =
+            goal.args().last_chunk::<2>().filter(|_| self.is_grammar && goal.parts().0 != "=")?;
+        lists.iter().all(|list| matches!(list, Term::Variable(_))).then_some(lists)
+    }
+
     fn goal(&mut self, goal: &Term) {
         let succeed = Term::Atom(atom!("true"));
         match goal.parts() {
@@ -147,6 +170,12 @@ impl Finder {
                 self.add(Change::SwapArms, replaced(&swapped, &[1], then));
             }
             (name, [_, _]) if is_control(name, 2) => {}
+            ("=", [_, list]) if self.is_grammar && list.as_cons().is_some() => {
+                self.inside(goal, 1, Finder::terminals)
+            }
+            _ if let Some(lists) = self.lists_of(goal) => {
+                self.add(Change::DeleteGoal, Term::compound(atom!("="), lists))
+            }
             _ => self.add(Change::DeleteGoal, succeed),
         }
         match goal.parts() {
@@ -243,7 +272,7 @@ impl Finder {
 
     /// Swaps the first two neighbours that differ.
     fn swap_arguments(&mut self, goal: &Term) {
-        let args = goal.args();
+        let args = &goal.args()[..goal.args().len() - self.lists_of(goal).map_or(0, <[Term]>::len)];
         if let Some(left) = args.windows(2).position(|pair| pair[0] != pair[1]) {
             let swapped = replaced(goal, &[left], &args[left + 1]);
             self.add(Change::SwapArguments, replaced(&swapped, &[left + 1], &args[left]));

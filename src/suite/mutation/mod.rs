@@ -6,13 +6,14 @@ mod trial;
 use std::sync::atomic::Ordering;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 pub use changes::Change;
 
 use super::generate::Progress;
 use super::pool::Candidate;
 use crate::explore::{Coverage, Runner};
-use crate::program::{Place, Probe, ProbeId, ProbeKind, Program};
+use crate::program::{Key, Place, Probe, ProbeId, ProbeKind, Program};
 use changes::Edit;
 use trial::Trial;
 
@@ -82,9 +83,10 @@ impl<'a> Analysis<'a> {
     pub fn run(
         &mut self,
         coverage: &Coverage,
+        grammar_rules: &FxHashSet<Key>,
         report: &(dyn Fn(Progress) + Sync),
     ) -> MutationScore {
-        let mutants = mutants(self.runners[0].program, coverage);
+        let mutants = mutants(self.runners[0].program, coverage, grammar_rules);
         let progress = |done| report(Progress::Mutating { done, of: mutants.len() });
         let unkilled = self.round(Round::Candidates, &mutants, &progress);
         let survivors = self
@@ -210,7 +212,7 @@ impl Mutant {
     }
 }
 
-fn mutants(program: &Program, coverage: &Coverage) -> Vec<Mutant> {
+fn mutants(program: &Program, coverage: &Coverage, grammar_rules: &FxHashSet<Key>) -> Vec<Mutant> {
     let clauses: Vec<_> = coverage
         .probes()
         .map(|(id, _)| id)
@@ -231,7 +233,11 @@ fn mutants(program: &Program, coverage: &Coverage) -> Vec<Mutant> {
             clause: id,
             edit,
         };
-        mutants.extend(changes::edits(&clause.term).into_iter().map(mutant));
+        mutants.extend(
+            changes::edits(&clause.term, grammar_rules.contains(&predicate))
+                .into_iter()
+                .map(mutant),
+        );
     }
     sample(&mutants).cloned().collect()
 }
