@@ -36,7 +36,7 @@ impl Flip {
         let planned = &self.path.condition;
         let is_branch = matches!(planned.decisions[self.index].kind, DecisionKind::Branch(_));
         let condition = planned.conditions[self.index].clone();
-        let expected = if self.aim == Aim::Opposite { !condition } else { condition };
+        let expected = if self.aim == Aim::Boundary { condition } else { !condition };
         run.conditions.starts_with(&planned.conditions[..self.index])
             && (!is_branch || run.conditions.get(self.index) == Some(&expected))
     }
@@ -50,7 +50,7 @@ impl Flip {
         let condition = self.path.condition.conditions[self.index].clone();
         let (goal, solve): (_, fn(&mut Solver, Query) -> Verdict) = match self.aim {
             Aim::Boundary => (condition, Solver::solve_at_boundary),
-            Aim::Opposite => (!condition, Solver::solve),
+            Aim::Opposite | Aim::Again => (!condition, Solver::solve),
         };
         let (variables, hint) = (&self.path.condition.variables, self.path.hint(subject));
         solve(

@@ -25,6 +25,8 @@ pub struct Flip {
 pub enum Aim {
     /// Go the other way.
     Opposite,
+    /// Go the other way once more, keeping what a later part of this path has found.
+    Again,
     /// Go the same way at an inequality, with nothing to spare.
     Boundary,
 }

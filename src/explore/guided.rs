@@ -27,6 +27,7 @@ const REPETITION_SEEN: u64 = 1_500;
 const CLASS_SEEN: u64 = 3_000;
 /// Repetitions are told apart up to here, and by their magnitude beyond.
 const EXACT_REPETITIONS: u32 = 32;
+const SECOND_CHANCES: usize = 6;
 
 /// A test in the source and one way that it can go.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -115,6 +116,11 @@ impl Frontier for Guided {
                     .push((Goal { outcome: edge, repetition: 1, after: None, constant: 0 }, index));
             }
         }
+        if is_novel {
+            flips.extend(second_chances(
+                &condition.decisions[..first_new.saturating_sub(1).min(condition.decisions.len())],
+            ));
+        }
         let rank = (!is_novel, path.values.iter().map(size).sum());
         for (goal, index) in flips {
             self.enqueue(goal, rank, Flip { path: path.clone(), index, aim: goal.outcome.aim });
@@ -199,6 +205,21 @@ impl Guided {
             self.classes.len() - 1
         })
     }
+}
+
+/// The last of these decisions at each of the last few tests. They were flipped before, but with
+/// inputs that had got less far: a text that is right so far may only need to be longer.
+fn second_chances(earlier: &[Decision]) -> Vec<(Goal, usize)> {
+    let mut met = FxHashSet::default();
+    let is_last = |(_, decision): &(usize, &Decision)| {
+        matches!(decision.kind, DecisionKind::Branch(_))
+            && met.insert((decision.place, decision.origin))
+    };
+    let again = |(index, decision)| {
+        let outcome = Outcome { aim: Aim::Again, ..outcome_of(decision) };
+        (Goal { outcome, repetition: 1, after: None, constant: 0 }, index)
+    };
+    earlier.iter().enumerate().rev().filter(is_last).take(SECOND_CHANCES).map(again).collect()
 }
 
 fn outcome_of(decision: &Decision) -> Outcome {

@@ -228,7 +228,7 @@ impl<'a> Explorer<'a> {
         match verdict {
             Verdict::Model(values) if values[..] == flip.path.values[..] => return None,
             Verdict::Model(values) => return self.run(values.into(), Some(flip), first_new),
-            _ if flip.aim == Aim::Boundary => return None,
+            _ if flip.aim != Aim::Opposite => return None,
             Verdict::Unsatisfiable { within_depth } => self.summary.met_depth |= within_depth,
             Verdict::Unknown(why) => self
                 .summary

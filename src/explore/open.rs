@@ -5,14 +5,38 @@ use std::sync::Arc;
 
 use clpconc_solver::{Input, Sort};
 use clpconc_term::{Term, atom};
+use rustc_hash::FxHashSet;
 
-use super::{Ending, Run, Runner, Subject};
+use super::{Case, Ending, Explorer, Options, Run, Runner, Subject};
 use crate::machine::{Machine, PathCondition, Step};
-use crate::program::Cell;
+use crate::program::{Cell, Program};
 
 impl Subject {
     pub fn is_open(&self) -> bool {
         self.inputs.iter().any(|input| input.open)
+    }
+
+    /// Ground inputs of an open subject that between them reach all that a search of ground goals
+    /// finds. Those run and are solved far more cheaply, so they make good starts.
+    pub fn ground_starts(&self, program: &Program, options: Options) -> Vec<Vec<Term>> {
+        let closed = |inputs: &[Input]| {
+            let closed = inputs.iter().map(|input| Input { open: false, ..input.clone() });
+            closed.collect()
+        };
+        let ground = Subject {
+            inputs: closed(&self.inputs),
+            likely_inputs: closed(&self.likely_inputs),
+            ..self.clone()
+        };
+        let mut seen = FxHashSet::default();
+        let is_new = |case: &Case| {
+            let has_answer = !case.run.observation.answers.is_empty();
+            case.run.probes.iter().filter(|&&probe| seen.insert((probe, has_answer))).count() > 0
+        };
+        Explorer::new(program, &ground, options, Vec::new())
+            .filter(is_new)
+            .map(|case| case.path.values.to_vec())
+            .collect()
     }
 
     /// The constraints that come before the call for these values.

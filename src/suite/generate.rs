@@ -117,14 +117,12 @@ pub fn generate(
     let phases = plan.phases(modes.len());
     let mut gatherers: Vec<_> = (subjects.iter().zip(&modes).enumerate())
         .map(|(entry, (subject, mode))| {
-            Gatherer::new(
-                entry,
-                program,
-                subject,
-                plan.keep,
-                phases.clone(),
-                plan.starts(loaded, mode, subject),
-            )
+            let mut starts = plan.starts(loaded, mode, subject);
+            if subject.is_open() && plan.keep == Keep::Cover {
+                let options = Options { budget: phases[0].budget / 4, ..phases[0].clone() };
+                starts.extend(subject.ground_starts(program, options));
+            }
+            Gatherer::new(entry, program, subject, plan.keep, phases.clone(), starts)
         })
         .collect();
     while !gatherers.iter().all(Gatherer::is_done) {
