@@ -67,7 +67,7 @@ fn load_chains(size: u32) -> Loaded {
     let file = folder.path().join("chains.pl");
     let text = format!("{}\nsize({size}).\nslack(0).\n", include_str!("chains.pl"));
     std::fs::write(&file, text).expect("a new file");
-    load::load(&Request { file, ..Request::default() }, &Disk).ok().expect("the chains load")
+    load::load(&Request { file, ..Request::default() }, &Disk).expect("the chains load")
 }
 
 fn plan(size: u32, search: Search, pruning: Pruning) -> Plan {
@@ -92,9 +92,9 @@ fn plan(size: u32, search: Search, pruning: Pruning) -> Plan {
 
 fn prove(loaded: &Loaded, chain: &str, plan: Plan) -> Cost {
     let request = (Expectation::Behaves, format!("{chain}(+Links:list(integer))"));
-    let targets = check::targets(loaded, &[request]).ok().expect("the chain exists");
+    let targets = check::targets(loaded, &[request]).expect("the chain exists");
     let start = Instant::now();
-    let audit = check::check(loaded, &targets, &plan, &|_| {}).ok().expect("the plan is sound");
+    let audit = check::check(loaded, &targets, &plan, &|_| {}).expect("the plan is sound");
     let entry = &audit.entries[0];
     assert_eq!(entry.verdict, Verdict::Proved, "{chain}");
     let seconds = start.elapsed().as_secs_f64();

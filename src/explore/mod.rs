@@ -25,7 +25,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use clpconc_solver::{Solver, Verdict};
+use clpconc_solver::{Definition, Solver, Verdict};
 use clpconc_term::Term;
 use rustc_hash::FxHashSet;
 
@@ -312,6 +312,9 @@ impl<'a> Explorer<'a> {
                 DecisionKind::Branch(_) => {}
             }
         }
+        let mut definitions = path.condition.variables.iter();
+        summary.assumed_finite |=
+            definitions.any(|(_, definition)| matches!(definition, Definition::Apply(..)));
         match path.condition.truncated {
             Some(_) if self.options.decisions.is_some() => summary.met_decisions = true,
             Some(place) => summary.note(place, Caveat::LongPath),

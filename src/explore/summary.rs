@@ -53,6 +53,8 @@ pub struct Summary {
     pub assumed_integers: bool,
     /// A compound in an open input was taken to be ground, its functor being none that the program names.
     pub assumed_ground: bool,
+    /// Floats or powers depended on the inputs, and were taken not to overflow.
+    pub assumed_finite: bool,
 }
 
 impl Summary {
@@ -66,6 +68,7 @@ impl Summary {
             met_decisions: false,
             assumed_integers: false,
             assumed_ground: false,
+            assumed_finite: false,
         }
     }
 
@@ -89,6 +92,8 @@ impl Summary {
         self.met_depth |= other.met_depth;
         self.met_decisions |= other.met_decisions;
         self.assumed_integers |= other.assumed_integers;
+        self.assumed_ground |= other.assumed_ground;
+        self.assumed_finite |= other.assumed_finite;
     }
 
     pub fn note(&mut self, place: Place, caveat: Caveat) {

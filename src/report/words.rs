@@ -118,7 +118,8 @@ pub fn bounds(summary: &Summary, depth: Option<u32>, decisions: Option<usize>) -
     let ground = summary.assumed_ground.then(|| {
         "taking a compound of no functor that the program asks for to be ground".to_owned()
     });
-    [depth, decisions, integers, ground].into_iter().flatten().collect()
+    let finite = summary.assumed_finite.then(|| "taking no number to overflow".to_owned());
+    [depth, decisions, integers, ground, finite].into_iter().flatten().collect()
 }
 
 fn missed(probe: &Probe) -> String {

@@ -245,7 +245,7 @@ impl Plan {
         let budget = self.scaled(MUTATION_BUDGET);
         let share = budget / 8 / runners.len() as u64;
         gatherers.par_iter_mut().zip(runners).for_each(|(gatherer, runner)| {
-            gatherer.borrow_from_heads(runner, share);
+            gatherer.borrow_from_heads(runner, 4 * share);
             gatherer.add_variety(runner, share);
         });
         let mut candidates: Vec<_> =

@@ -247,6 +247,7 @@ fn apart(terms: Vec<Term>) -> Vec<Term> {
 }
 
 /// The context of an error is SWI-Prolog's own business, so a test accepts any.
+/// So is the predicate that a determinism error blames, which depends on its last-call optimisation.
 fn without_contexts(term: &Term) -> Term {
     fn walk(term: &Term, unused: &mut u32) -> Term {
         match term.parts() {
@@ -254,6 +255,13 @@ fn without_contexts(term: &Term) -> Term {
                 *unused += 1;
                 let any = Term::Variable(*unused);
                 Term::compound(atom!("error"), [walk(formal, unused), any])
+            }
+            ("determinism_error", [_, rest @ ..]) => {
+                *unused += 1;
+                Term::compound(
+                    atom!("determinism_error"),
+                    [&[Term::Variable(*unused)], rest].concat(),
+                )
             }
             _ => term.map_args(|arg| walk(arg, unused)),
         }

@@ -21,6 +21,8 @@ use trial::Trial;
 const MAX_MUTANTS: usize = 1_200;
 /// Mutants that are tried side by side. The size is fixed so that the thread count changes nothing.
 const BATCH: usize = 8;
+/// What a mutant may take of the favourites when the budget is spent.
+const LEAST_WORK: u64 = 20_000;
 /// The work that goes into making the suite shorter once all kills are known.
 const LAST_ROUND_WORK: u64 = 3_000_000;
 
@@ -106,7 +108,7 @@ impl<'a> Analysis<'a> {
             let mut trial = Trial::new(&program, runners);
             for &position in &favourites[kill.favourites_met..] {
                 let candidate = &candidates[position];
-                let is_worth_trying = trial.work < share
+                let is_worth_trying = trial.work + candidate.run.steps < share
                     && candidate.enters(kill.mutant.clause)
                     && !kill.killers.contains(&position);
                 if is_worth_trying && trial.is_killed_by(candidate) {
@@ -131,14 +133,16 @@ impl<'a> Analysis<'a> {
             let share = self.budget.saturating_sub(reserve) / (mutants.len() - done) as u64;
             let results: Vec<_> =
                 batch.par_iter().map(|mutant| self.attack(round, mutant, share)).collect();
-            for (mutant, (mut killers, found, work)) in batch.iter().zip(results) {
+            for (mutant, Attack { mut killers, found, met_all, work }) in batch.iter().zip(results)
+            {
                 self.budget = self.budget.saturating_sub(work);
                 killers.extend(found.map(|candidate| {
                     self.candidates.push(candidate);
                     self.candidates.len() - 1
                 }));
                 match killers.first() {
-                    None => survivors.push(mutant.clone()),
+                    None if met_all || round != Round::Favourites => survivors.push(mutant.clone()),
+                    None => {}
                     Some(killer) if self.favourites.contains(killer) => {}
                     Some(killer) => self.favourites.push(*killer),
                 }
@@ -151,47 +155,55 @@ impl<'a> Analysis<'a> {
         survivors
     }
 
-    /// The known candidates that kill the mutant, a new one if it took that, and the work done.
-    fn attack(
-        &self,
-        round: Round,
-        mutant: &Mutant,
-        share: u64,
-    ) -> (Vec<usize>, Option<Candidate>, u64) {
-        let Some(program) = mutant.program(self.runners[0].program) else {
-            return (Vec::new(), None, 0);
-        };
+    fn attack(&self, round: Round, mutant: &Mutant, share: u64) -> Attack {
+        let mut attack = Attack::default();
+        let Some(program) = mutant.program(self.runners[0].program) else { return attack };
         let mut trial = Trial::new(&program, self.runners);
         let enters = |position: &usize| self.candidates[*position].enters(mutant.clause);
-        // Knowing several killers lets the selection drop tests, but is worth little work.
-        let mut killers = Vec::new();
-        for position in self.favourites.iter().copied().filter(enters) {
-            if (killers.is_empty() || trial.work < share / 2)
-                && trial.is_killed_by(&self.candidates[position])
+        let steps = |position: usize| self.candidates[position].run.steps;
+        let most = LEAST_WORK + 4 * share;
+
+        let mut favourites: Vec<_> = self.favourites.iter().copied().filter(enters).collect();
+        favourites.sort_by_key(|&position| steps(position));
+        attack.met_all = true;
+        for position in favourites {
+            // Knowing several killers lets the selection drop tests, but is worth little work.
+            if trial.work + steps(position)
+                > if attack.killers.is_empty() { most } else { share / 2 }
             {
-                killers.push(position);
+                attack.met_all = false;
+            } else if trial.is_killed_by(&self.candidates[position]) {
+                attack.killers.push(position);
             }
         }
-        if !killers.is_empty() {
-            return (killers, None, trial.work);
-        }
-        let entering: Vec<usize> = (0..self.candidates.len()).filter(enters).collect();
-        let found = match round {
-            Round::Candidates => {
+        if attack.killers.is_empty() && round != Round::Favourites {
+            let entering: Vec<usize> = (0..self.candidates.len()).filter(enters).collect();
+            if round == Round::Hunt {
+                attack.found =
+                    trial.hunt(entering.iter().map(|&position| &self.candidates[position]), share);
+            } else {
                 let until = trial.work + 4 * share;
-                let mut kills = |&position: &usize| {
-                    trial.work < until && trial.is_killed_by(&self.candidates[position])
+                let kills = |&position: &usize| {
+                    trial.work + steps(position) < until
+                        && trial.is_killed_by(&self.candidates[position])
                 };
-                killers.extend(spread_out(&entering).find(&mut kills));
-                None
+                attack.killers.extend(spread_out(&entering).find(kills));
             }
-            Round::Favourites => None,
-            Round::Hunt => {
-                trial.hunt(entering.iter().map(|&position| &self.candidates[position]), share)
-            }
-        };
-        (killers, found, trial.work)
+        }
+        Attack { work: trial.work, ..attack }
     }
+}
+
+/// What came of one round for one mutant.
+#[derive(Default)]
+struct Attack {
+    /// The known candidates that kill it.
+    killers: Vec<usize>,
+    /// A goal that was solved for and kills it.
+    found: Option<Candidate>,
+    /// No favourite was too slow to try. Otherwise a mutant that was not killed is left out of the score.
+    met_all: bool,
+    work: u64,
 }
 
 /// All the items: the first few in order, and the rest so that an early stop has seen some of every part.
