@@ -1,7 +1,7 @@
 //! Times `check` on the chains of `chains.pl`: without pruning, with it, and with it but without
 //! greedy confirmation, under each strategy.
 //!
-//! `cargo bench --bench pruning -- BITS` gives each chain about 2^BITS paths.
+//! `cargo bench --bench pruning -- [BITS] [SEARCH]` gives each chain about 2^BITS paths.
 
 use std::time::Instant;
 
@@ -38,12 +38,15 @@ struct Cost {
 
 fn main() {
     let bits = std::env::args().find_map(|word| word.parse().ok()).unwrap_or(DEFAULT_BITS);
+    let chosen = SEARCHES.into_iter().find(|(name, _)| std::env::args().any(|word| word == *name));
     println!("| Chain | Search | Unpruned | Pruned | Pruned, without confirmation |");
     println!("|---|---|---|---|---|");
     for (chain, ways) in CHAINS {
         let size = (bits / ways.log2()).round() as u32;
         let loaded = load_chains(size);
-        for (name, search) in SEARCHES {
+        for (name, search) in
+            chosen.as_ref().map_or(&SEARCHES[..], std::slice::from_ref).iter().copied()
+        {
             let [plain, pruned, unconfirmed] =
                 [Pruning::Off, Pruning::On, Pruning::WithoutConfirmation]
                     .map(|pruning| prove(&loaded, chain, plan(size, search, pruning)));

@@ -50,7 +50,7 @@ pub enum Alternative<'r> {
     Clauses(Candidates<'r>, usize),
     /// Go on at the continuation.
     Branch,
-    /// A soft cut took the alternative away.
+    /// A soft cut took the alternative away, or a program point found it futile.
     Disarmed,
 }
 
@@ -118,7 +118,7 @@ impl<'r> Machine<'r> {
                     self.resume(choice.continuation);
                     return Ok(true);
                 }
-                Alternative::Disarmed => {}
+                Alternative::Disarmed => self.saved_args.truncate(choice.saved_args),
             }
         }
         Ok(false)

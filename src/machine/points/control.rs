@@ -1,10 +1,12 @@
 //! The part of a shape that is not terms: continuations, choice points and the database.
 
+use clpconc_term::{Int, Kinds};
+
 use super::liveness::live_slots;
 use super::terms::Owner;
 use super::{Met, Token, Walk};
 use crate::machine::Effects;
-use crate::machine::choice::{Alternative, Candidates};
+use crate::machine::choice::{Alternative, Candidates, Choice};
 use crate::machine::solve::Continuation;
 use crate::program::{Cell, Clause, Instruction, Tag};
 
@@ -12,6 +14,7 @@ impl<'r> Walk<'_, 'r> {
     pub(super) fn state(&mut self) -> Option<()> {
         self.effects()?;
         self.database()?;
+        (0..self.machine.choices.len()).try_for_each(|position| self.disarm_if_futile(position))?;
         self.find_undone()?;
         let (describer, machine) = (self.describer, &*self.machine);
         let counts =
@@ -26,7 +29,18 @@ impl<'r> Walk<'_, 'r> {
 
     /// Terms that are kept off the heap, or against backtracking, are not described.
     fn effects(&mut self) -> Option<()> {
-        let Effects { captures, bags, globals, given, unrepeatable, .. } = &self.machine.effects;
+        // The fields are all named, so that a new one cannot be overlooked. No finding depends on the last four.
+        let Effects {
+            captures,
+            bags,
+            globals,
+            given,
+            unrepeatable,
+            output: _,
+            draws: _,
+            facts: _,
+            complaint: _,
+        } = &self.machine.effects;
         self.tokens.push(Token::Count(bags.len()));
         let has_none = captures.is_empty()
             && bags.iter().all(Vec::is_empty)
@@ -55,11 +69,46 @@ impl<'r> Walk<'_, 'r> {
         Some(())
     }
 
+    /// A clause that matched an input leaves a choice point even if the match has ruled out the
+    /// later clauses. That would keep the input and all the older frames in the shape.
+    fn disarm_if_futile(&mut self, position: usize) -> Option<()> {
+        let (machine, choice) = (&*self.machine, &self.machine.choices[position]);
+        let Alternative::Clauses(Candidates::Program(clauses), next) = choice.alternative else {
+            return Some(());
+        };
+        let Some(first) = clauses[next].head.first().map(|_| machine.saved_args[choice.saved_args])
+        else {
+            return Some(());
+        };
+        let key = match machine.deref(first) {
+            cell if cell.is_shadow() && machine.kinds(cell) == Kinds::INTEGER => {
+                let fixed = machine.sum_and_value(cell).0.as_constant().and_then(Int::to_i64);
+                fixed.and_then(Cell::integer).unwrap_or(Cell::NONE)
+            }
+            cell => machine.index_key(cell),
+        };
+        if clauses[next..].iter().any(|clause| clause.may_match(key)) {
+            return Some(());
+        }
+        let since = &machine.trail[choice.mark.trail..];
+        let (cost, mut cell) = (since.len(), first);
+        while cell.is_variable() && since.iter().all(|&(address, _)| address != cell.index()) {
+            cell = machine.heap[cell.index()];
+        }
+        if !cell.is_variable() {
+            self.machine.choices[position].alternative = Alternative::Disarmed;
+        }
+        self.spend(cost / 8)
+    }
+
     /// A variable that is younger than the choice point before its binding is never unbound again.
     fn find_undone(&mut self) -> Option<()> {
         let mut end = self.machine.trail.len();
         for position in (0..self.machine.choices.len()).rev() {
-            let mark = self.machine.choices[position].mark;
+            let Choice { mark, ref alternative, .. } = self.machine.choices[position];
+            if matches!(alternative, Alternative::Disarmed) {
+                continue;
+            }
             self.spend(1 + end - mark.trail)?;
             for &(address, content) in &self.machine.trail[mark.trail..end] {
                 (content == Cell::new(Tag::Reference, address)).then_some(())?;
@@ -87,7 +136,10 @@ impl<'r> Walk<'_, 'r> {
             }
             Alternative::Clauses(..) => return None,
             Alternative::Branch => {}
-            Alternative::Disarmed => self.tokens.push(Token::End),
+            Alternative::Disarmed => {
+                self.tokens.push(Token::Disarmed);
+                return Some(());
+            }
         }
         self.tokens.push(Token::End);
         self.continuation(continuation)

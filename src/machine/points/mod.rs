@@ -57,6 +57,8 @@ enum Token {
     Unbound,
     /// A variable that backtracking to this choice point unbinds. Its value follows.
     BoundAfter(usize),
+    /// A choice point that leads nowhere.
+    Disarmed,
     /// The nth variable, compound, position or frame that was met.
     Again(usize),
     End,

@@ -9,7 +9,7 @@ const ENDINGS_PER_PROGRAM: usize = 4;
 
 /// In these, `X` is an input, `A`, `B` and `T` come in, `C`, `D` and `U` go out, `@` is the name of
 /// the step, `#` a small number, `?` a test and `$` a sum.
-const STEPS: [&str; 16] = [
+const STEPS: [&str; 18] = [
     "@(X, A, B, T, C, B, T) :- ( ? -> C is $ ; C is $ ).",
     "@(X, A, B, T, A, D, T) :- ( ? -> D is $ ; ? -> D = A ; D = B ).",
     "@(X, A, B, _, C, B, up) :- ?, !, C is $.\n@(_, A, B, T, A, B, T).",
@@ -27,6 +27,9 @@ const STEPS: [&str; 16] = [
     "@(X, A, B, T, C, B, T) :- once(( member(C, [#, A, B]), ?, C > # ; C = A )).",
     "@(X, A, B, T, C, B, T) :- ( ? -> b_setval(k, #) ; b_setval(k, A) ), ( ? -> true ; true ), \
      b_getval(k, C).",
+    "@(0, A, B, T, C, B, T) :- C is A + #.\n@(1, A, _, _, A, #, up).\n@(#, A, B, T, B, A, T).",
+    "@(X, A, B, T, C, B, U) :- ( ? -> K = T ; true ), @_by(K, A, B, C), ( ? -> U = K ; U = T ).\n\
+     @_by(up, A, _, C) :- C is A + #.\n@_by(down, _, B, B).",
     "@(X, A, B, T, A, D, T) :- ( ? -> true ; ? ), D is $.",
 ];
 const TESTS: [&str; 9] = [
