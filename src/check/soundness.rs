@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use clpconc_solver::Solver;
+use clpconc_solver::{Solver, Valuation};
 use clpconc_term::Term;
 use rustc_hash::FxHashSet;
 
@@ -139,6 +139,7 @@ impl Sampling {
                 result.misses.push(Miss { goal, drawn_from, predicted, observed });
             }
         }
+        result.misses.extend(overlaps(subject, cases));
         result.misses.sort_by_cached_key(|miss| size(&miss.goal));
         Soundness { goals: goals.len(), ..result }
     }
@@ -167,6 +168,27 @@ fn draw(runner: &Runner, path: &Path, seed: u64, solver: &mut Solver) -> Option<
     let (run, condition) = runner.lockstep(&values);
     let is_exact = !condition.goal.is_impossible && condition.goal.approximated.is_none();
     is_exact.then(|| runner.confirm(values.into(), run, &condition).values)
+}
+
+/// The goal of one path must not satisfy the condition of another. A random draw seldom hits the
+/// one constant that a missing negative constraint lets in, but some other path was solved for it.
+fn overlaps(subject: &Subject, cases: &[Case]) -> Vec<Miss> {
+    let pairs = cases.iter().flat_map(|case| cases.iter().map(move |other| (case, other)));
+    let miss = |(case, other): (&Case, &Case)| {
+        let (predicted, observed) = (Course::of(&case.run), Course::of(&other.run));
+        let condition = &case.path.condition;
+        let is_admitted = || {
+            let valuation = Valuation::new(&condition.variables, &other.path.values);
+            condition.conditions.iter().all(|formula| valuation.holds(formula))
+        };
+        (predicted != observed && !subject.is_open() && is_admitted()).then(|| Miss {
+            goal: subject.goal_for(&other.path.values),
+            drawn_from: subject.goal_for(&case.path.values),
+            predicted,
+            observed,
+        })
+    };
+    pairs.filter_map(miss).collect()
 }
 
 #[cfg(test)]

@@ -184,7 +184,9 @@ impl Loader<'_> {
     pub(super) fn require_clauses(&mut self) {
         if self.clauses.tested_count == 0 && !self.diagnostics.has_errors() {
             let message = format!("{} has no clauses to test", self.request.file.display());
-            self.report(Problem::error(message), Place::NOWHERE);
+            let help = "if it is not empty, see that its lines end in LF or CRLF: \
+                        a comment runs on past a carriage return alone";
+            self.report(Problem::error(message).with_help(help.to_owned()), Place::NOWHERE);
         }
     }
 }

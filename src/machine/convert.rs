@@ -75,6 +75,7 @@ impl Machine<'_> {
     pub(super) fn template_of(&mut self, cell: Cell) -> Step<(Term, Vec<Cell>)> {
         let mut leaves = Numbering::default();
         for shadow in self.leaves(cell)?.into_iter().filter(|leaf| leaf.is_shadow()) {
+            self.share(shadow);
             leaves.variable(shadow);
         }
         let captured = leaves.cells.clone();

@@ -35,6 +35,7 @@ impl Machine<'_> {
             }
             let original = self.opened(self.deref(original))?;
             if !original.is_variable() && !original.is(Tag::Structure) {
+                self.share(original);
                 cells[next] = original;
                 continue;
             }

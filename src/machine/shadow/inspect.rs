@@ -86,12 +86,18 @@ impl Machine<'_> {
         (0..arity).map(|index| self.argument(compound, index)).collect()
     }
 
+    /// Notes that a copy of a term holds this cell too.
+    pub(in crate::machine) fn share(&mut self, cell: Cell) {
+        self.shadows.is_shared |= cell.is(Tag::Input) && self.kinds(cell).contains(Kinds::COMPOUND);
+    }
+
     /// Moves a whole input that is a compound to the heap, so that it can be changed in place.
+    /// That is refused if a copy might change with it.
     pub fn move_to_heap(&mut self, input: Cell) -> Step<Cell> {
         let is_whole =
             |var| matches!(self.shadows.path.variables.definition(var), Definition::Input(_));
-        let var = variable_of(input).filter(|&var| is_whole(var));
-        let var = var.ok_or_else(|| Stop::unsupported("changing a part of an input in place"))?;
+        let var = variable_of(input).filter(|&var| is_whole(var) && !self.shadows.is_shared);
+        let var = var.ok_or_else(|| Stop::unsupported("changing an input in place"))?;
         let (functor, args) = (self.pin_functor(input)?, self.arguments(input));
         let structure = self.structure(functor.name(), &args);
         self.lasting_cell(structure);

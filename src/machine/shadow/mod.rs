@@ -52,6 +52,8 @@ pub struct Shadows<'r> {
     /// From the hash of each condition of the path to its position.
     decided: FxHashMap<u64, u32>,
     pub max_decisions: usize,
+    /// A copy of a term shares the shadow of an input that may be compound.
+    is_shared: bool,
 }
 
 impl Shadows<'_> {
@@ -67,6 +69,7 @@ impl Shadows<'_> {
             required_holds: true,
             decided: FxHashMap::default(),
             max_decisions,
+            is_shared: false,
         }
     }
 
