@@ -34,7 +34,7 @@ use tree::{Lead, Tree};
 const ALLOWANCE: u64 = 1_000_000;
 const PART_OF_BUDGET: u64 = 8;
 /// Savings grow exponentially where they come at all, so the allowance is this many times greater
-/// while more paths were spared than run.
+/// while more paths were spared than run, or most runs were confirmations that succeeded.
 const TRUST: u64 = 30;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -138,7 +138,9 @@ impl<'a> Pruner<'a> {
     }
 
     fn next_lead(&mut self) -> Result<Lead, End> {
-        let allowance = self.allowance * if self.tree.spared > self.runs { TRUST } else { 1 };
+        let confirmed = if self.confirms { self.tree.confirmed } else { 0 };
+        let is_promising = self.tree.spared.max(2 * confirmed) > self.runs;
+        let allowance = self.allowance * if is_promising { TRUST } else { 1 };
         if self.work() > allowance.saturating_add(self.spared_work()) {
             return Err(End::Abandoned);
         }

@@ -59,6 +59,8 @@ pub struct Tree<'a> {
     pub prover: Prover<'a>,
     /// How many paths subsumption has spared, going by the subtrees that the lessons came from.
     pub spared: u64,
+    /// How many runs a confirmation made that were subsumed.
+    pub confirmed: u64,
     table: Table,
     visits: FxHashMap<VisitId, Visit>,
     visits_made: u64,
@@ -81,7 +83,16 @@ impl Lead {
 impl<'a> Tree<'a> {
     pub fn new(prover: Prover<'a>) -> Tree<'a> {
         let (table, visits, leads) = Default::default();
-        Tree { prover, spared: 0, table, visits, visits_made: 0, leads, confirmation: None }
+        Tree {
+            prover,
+            spared: 0,
+            confirmed: 0,
+            table,
+            visits,
+            visits_made: 0,
+            leads,
+            confirmation: None,
+        }
     }
 
     pub fn has_leads(&self) -> bool {
@@ -132,7 +143,9 @@ impl<'a> Tree<'a> {
             self.add_decisions(last, course, next..reached);
             let site = self.table.site(shape);
             let id = self.add_visit(State { course: course.clone(), number }, site, last);
+            let is_confirming = self.confirmation.is_some();
             if is_harmless && self.subsume(id) {
+                self.confirmed += u64::from(is_confirming);
                 return;
             }
             if let Some(confirmation) = &mut self.confirmation {
