@@ -3,12 +3,12 @@
 use clpconc_term::{Atom, Term, atom};
 
 use crate::machine::Machine;
-use crate::program::{Clause, Key, Place};
+use crate::program::{Clause, Definition, Key, Place};
 
 #[derive(Clone, Default, Debug)]
 pub struct SideEffects {
-    /// It changed the user's dynamic predicates, or may have.
-    pub changes_database: bool,
+    /// The user's dynamic predicates that it changed, or may have.
+    pub changed: Vec<Key>,
     /// It called a tabled predicate, whose answers SWI-Prolog gives in no fixed order.
     pub uses_tables: bool,
     /// Goals that put back the state that is not in the database: global variables, flags, records.
@@ -45,9 +45,11 @@ impl SideEffects {
         for (key, clauses) in machine.touched_predicates() {
             let is_builtin =
                 machine.program.module(key.module).is_some_and(|module| module.is_library);
-            effects.changes_database |= !is_builtin;
+            let definition = machine.program.predicate(key).map(|predicate| predicate.definition);
             if is_builtin {
                 effects.note_library_state(key, &clauses);
+            } else if definition != Some(Definition::Static) {
+                effects.changed.push(key);
             }
         }
         effects.resets.sort();
@@ -57,14 +59,14 @@ impl SideEffects {
 
     /// Whether the run depended on, or changed, anything but its arguments and the static program.
     pub fn involve_state(&self) -> bool {
-        self.changes_database
+        !self.changed.is_empty()
             || self.uses_tables
             || self.unrepeatable.is_some()
             || !self.resets.is_empty()
             || !self.given.is_empty()
     }
 
-    /// Our libraries keep in the database what SWI-Prolog keeps where `snapshot/1` does not reach.
+    /// Our libraries keep in the database what SWI-Prolog keeps elsewhere.
     fn note_library_state(&mut self, key: Key, clauses: &[&Clause]) {
         let goal = |name: Atom, args: &[Term]| Term::compound(name, args);
         for subject in clauses.iter().filter_map(|clause| clause.term.args().first()) {

@@ -7,7 +7,7 @@ use super::quoted;
 use super::wrap::wrapped;
 use crate::explore::{Boundary, Ending, constrained, split_constraints};
 use crate::modes::Mode;
-use crate::program::Program;
+use crate::program::{Key, Program};
 use crate::report::terms::{ARGUMENT, NamedGoal, OPERAND};
 use crate::suite::Test;
 use crate::syntax::{Operators, term_text};
@@ -212,12 +212,18 @@ impl Case<'_> {
                 named.write(facts, ARGUMENT)
             );
         }
-        if effects.changes_database { format!("snapshot({call})") } else { call }
+        if effects.changed.is_empty() {
+            return call;
+        }
+        let indicator =
+            |key: &Key| Term::compound(atom!(":"), [Term::Atom(key.module), key.indicator()]);
+        let changed = Term::list(effects.changed.iter().map(indicator));
+        format!("restoring({}, {call})", named.write(&changed, ARGUMENT))
     }
 
     fn needs_isolation(&self) -> bool {
         let effects = &self.test.effects;
-        effects.changes_database || effects.complains || !effects.given.is_empty()
+        !effects.changed.is_empty() || effects.complains || !effects.given.is_empty()
     }
 
     fn cleanup(&self) -> Option<String> {

@@ -25,6 +25,9 @@ pub fn write<'t>(tests: impl Iterator<Item = &'t Test>, out: &mut dyn Write) -> 
     if effects.iter().any(|effects| !effects.facts.is_empty()) {
         write!(out, "\n{}", include_str!("with_facts.pl"))?;
     }
+    if effects.iter().any(|effects| !effects.changed.is_empty()) {
+        write!(out, "\n{}", include_str!("restoring.pl"))?;
+    }
     if effects.iter().any(|effects| effects.complains) {
         write!(out, "\n{}", include_str!("quietly.pl"))?;
     }
