@@ -41,7 +41,7 @@ pub fn saved<E>(report: &Report, extend: impl Fn(SavedEntry) -> E) -> SavedSuite
     }
 }
 
-fn saved_entry(report: &Report, Entry { mode, summary, tests }: &Entry) -> SavedEntry {
+fn saved_entry(report: &Report, Entry { mode, summary, tests, .. }: &Entry) -> SavedEntry {
     SavedEntry {
         predicate: mode.indicator(),
         module: mode.key.module.to_string(),
@@ -51,6 +51,6 @@ fn saved_entry(report: &Report, Entry { mode, summary, tests }: &Entry) -> Saved
         reasons: report.reasons(std::iter::once(summary)),
         bounds: report.bounds(summary),
         paths: summary.paths,
-        tests: tests.iter().map(SavedTest::from).collect(),
+        tests: tests.iter().map(|test| SavedTest::from(&test)).collect(),
     }
 }

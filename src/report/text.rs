@@ -27,9 +27,9 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         if report.loaded.has_naturals {
             add_operators_of_clpfd(&mut operators, report);
         }
-        let row = |test: &Test| {
+        let row = |test: Test| {
             let named = NamedGoal::new(&test.goal, &entry.mode, &operators);
-            (shortened(named.write(&test.goal, ARGUMENT + 1)), results(&named, test))
+            (shortened(named.write(&test.goal, ARGUMENT + 1)), results(&named, &test))
         };
         let rows: Vec<_> = entry.tests.iter().map(row).collect();
         let width = rows

@@ -53,7 +53,12 @@ impl Examples {
         };
         let examples = self.sequences.into_iter().map(example).collect();
         let Replayer { program, model, bounds } = replayer;
-        let entry = Entry { mode: model.operations[0].clone(), summary, tests: Vec::new() };
+        let entry = Entry {
+            mode: model.operations[0].clone(),
+            summary,
+            subject: None,
+            tests: Default::default(),
+        };
         let limits = (replayer.answers(), bounds.steps);
         let mut suite = Suite::of_examples(program, &model.roots(), entry, examples, limits);
         for gap in &mut suite.gaps {

@@ -154,7 +154,12 @@ impl<'a> Gatherer<'a> {
         let is_new_coverage = self.coverage.add(run.tested_probes());
         match self.keep {
             Keep::Paths if is_new_path => {
-                let test = Test::new(self.subject.goal_for(&path.values), run, Purpose::Path);
+                let test = Test::new(
+                    self.subject.goal_for(&path.values),
+                    path.values.clone(),
+                    run,
+                    Purpose::Path,
+                );
                 self.keep_simplest(test, behaviour);
             }
             Keep::Paths => {}

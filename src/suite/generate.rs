@@ -131,12 +131,13 @@ pub fn generate(
     }
 
     let mut entries = Vec::new();
-    for (mode, gatherer) in modes.into_iter().zip(&mut gatherers) {
+    for ((mode, subject), gatherer) in modes.into_iter().zip(&subjects).zip(&mut gatherers) {
         let summary = gatherer.summary.take().expect("a finished gatherer has a summary");
         if summary.paths == 0 && summary.stop == StopReason::Exhausted && summary.is_exact() {
             return Err(PlanError::NoInputs(mode.to_string()));
         }
-        entries.push(Entry { mode, summary, tests: std::mem::take(&mut gatherer.tests) });
+        let tests = gatherer.tests.drain(..).collect();
+        entries.push(Entry { mode, summary, subject: Some(subject.clone()), tests });
     }
     let roots: Vec<_> = subjects.iter().flat_map(|subject| subject.roots.clone()).collect();
     let coverage = Coverage::new(program, &roots);
@@ -271,7 +272,12 @@ impl Plan {
                 suite.coverage.add(candidate.run.tested_probes());
             }
             let goal = runners[candidate.entry].subject.goal_for(&candidate.values);
-            suite.entries[candidate.entry].tests.push(Test::new(goal, candidate.run, purpose));
+            suite.entries[candidate.entry].tests.push(Test::new(
+                goal,
+                candidate.values,
+                candidate.run,
+                purpose,
+            ));
         }
         suite.mutation = Some(score);
     }

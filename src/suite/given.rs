@@ -38,6 +38,7 @@ impl Suite {
             }
             entry.tests.push(Test::new(
                 candidate.values[0].clone(),
+                Default::default(),
                 candidate.run.clone(),
                 purpose,
             ));

@@ -11,6 +11,9 @@ mod pool;
 mod replay;
 mod saved;
 mod select;
+mod tests;
+
+use std::sync::Arc;
 
 use clpconc_term::Term;
 
@@ -22,8 +25,9 @@ pub use replay::{ChangedTest, Replay, Replayed, Unreadable};
 pub use saved::{
     SavedCount, SavedCoverage, SavedEntry, SavedMutation, SavedRemark, SavedSuite, SavedTest,
 };
+pub use tests::Tests;
 
-use crate::explore::{Coverage, Ending, Observation, Run, SideEffects, Summary};
+use crate::explore::{Coverage, Ending, Observation, Run, SideEffects, Subject, Summary};
 use crate::modes::Mode;
 use crate::program::{Place, ProbeId};
 
@@ -45,11 +49,16 @@ pub struct Suite {
 pub struct Entry {
     pub mode: Mode,
     pub summary: Summary,
-    pub tests: Vec<Test>,
+    /// What was explored, unless the goals are sequences.
+    pub subject: Option<Subject>,
+    pub tests: Tests,
 }
 
+#[derive(Clone)]
 pub struct Test {
     pub goal: Term,
+    /// The values for which the entry's subject gives this goal.
+    pub inputs: Arc<[Term]>,
     pub observation: Observation,
     pub effects: SideEffects,
     /// Where the run ended.
@@ -113,14 +122,16 @@ impl Outcome {
 }
 
 impl Test {
-    fn new(goal: Term, run: Run, purpose: Purpose) -> Test {
-        Test { goal, observation: run.observation, effects: run.effects, place: run.place, purpose }
+    fn new(goal: Term, inputs: Arc<[Term]>, run: Run, purpose: Purpose) -> Test {
+        let Run { observation, effects, place, .. } = run;
+        Test { goal, inputs, observation, effects, place, purpose }
     }
 
     /// A goal and its result, with nothing else known of the run.
     pub fn observed(goal: &Term, observation: &Observation) -> Test {
         let (goal, observation, effects) = (goal.clone(), observation.clone(), Default::default());
-        Test { goal, observation, effects, place: Place::NOWHERE, purpose: Purpose::Example }
+        let (inputs, place, purpose) = (Arc::default(), Place::NOWHERE, Purpose::Example);
+        Test { goal, inputs, observation, effects, place, purpose }
     }
 
     /// Whether running it again must give a result that it can check.

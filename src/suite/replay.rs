@@ -197,7 +197,7 @@ impl Recorded {
         let (constraints, call) = split_constraints(&self.goal);
         let values = [call.clone(), Term::list(constraints.into_iter().cloned())];
         let run = Runner { program, subject, limits, answers }.plain(&values);
-        Test::new(self.goal.clone(), run, Purpose::Example)
+        Test::new(self.goal.clone(), Default::default(), run, Purpose::Example)
     }
 
     /// Where such a run was stopped says nothing of the program.

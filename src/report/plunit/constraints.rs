@@ -13,8 +13,9 @@ use crate::syntax::term_text;
 
 /// Makes the constraints of the goals known inside the unit, and leaves its operators alone.
 pub fn write_definitions(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let tests = report.suite.entries.iter().flat_map(|entry| &entry.tests);
-    let constraints: Vec<&Term> = tests.flat_map(|test| split_constraints(&test.goal).0).collect();
+    let tests = report.suite.entries.iter().flat_map(|entry| entry.tests.iter());
+    let goals: Vec<_> = tests.map(|test| test.goal).collect();
+    let constraints: Vec<&Term> = goals.iter().flat_map(|goal| split_constraints(goal).0).collect();
     let imports: BTreeSet<_> = (constraints.iter().filter(|it| is_integer_constraint(it)))
         .map(|constraint| format!("({})/2", constraint.parts().0))
         .collect();

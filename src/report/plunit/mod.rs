@@ -26,16 +26,16 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     write_loading(report, purpose, out)?;
     writeln!(out, "\n:- begin_tests({unit}).")?;
     constraints::write_definitions(report, out)?;
-    support::write(report.suite.entries.iter().flat_map(|entry| &entry.tests), out)?;
+    support::write(report.suite.entries.iter().flat_map(|entry| entry.tests.iter()), out)?;
     let mut names = Names::default();
     for entry in &report.suite.entries {
         writeln!(out, "\n% {}", comment(&entry.mode.to_string()))?;
-        for test in &entry.tests {
-            let name = names.for_test(report, entry, test);
+        for test in entry.tests.iter() {
+            let name = names.for_test(report, entry, &test);
             writeln!(
                 out,
                 "\n{}",
-                case::clause(&report.loaded.program, &operators, &entry.mode, test, &name)
+                case::clause(&report.loaded.program, &operators, &entry.mode, &test, &name)
             )?;
         }
     }

@@ -8,9 +8,9 @@ use clpconc_term::{Term, atom};
 use crate::program::Key;
 use crate::suite::Test;
 
-pub fn write<'t>(tests: impl Iterator<Item = &'t Test>, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(tests: impl Iterator<Item = Test>, out: &mut dyn Write) -> io::Result<()> {
     let effects: Vec<_> =
-        tests.filter(|test| test.is_runnable()).map(|test| &test.effects).collect();
+        tests.filter(|test| test.is_runnable()).map(|test| test.effects).collect();
     let stubbed: BTreeSet<Key> =
         effects.iter().flat_map(|effects| &effects.given).filter_map(source_of).collect();
     if !stubbed.is_empty() {

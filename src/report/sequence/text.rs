@@ -18,10 +18,10 @@ pub fn write(report: &Report<Survey>, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "{mode}")?;
     }
     let operators = report.operators();
-    for test in &report.entry().tests {
+    for test in report.entry().tests.iter() {
         let named = report.named(&test.goal, &operators);
         writeln!(out, "\n  {}", calls(report, &named))?;
-        outcome(report, &named, test).iter().try_for_each(|line| writeln!(out, "      {line}"))?;
+        outcome(report, &named, &test).iter().try_for_each(|line| writeln!(out, "      {line}"))?;
     }
     writeln!(out)?;
     write_summary(report, out)
