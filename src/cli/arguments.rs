@@ -1,8 +1,6 @@
 //! The commands and their options. The comments on them are the text of `--help`.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
-use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
@@ -22,7 +20,7 @@ pub enum Command {
   clpconc run grade.pl grade/2 --format plunit -o grade.plt
   clpconc run sort.pl 'isort(+list(integer),-)' --depth 4 --keep paths
   clpconc run tree.pl 'insert(+Tree,+Key:integer,-New)' --assume 'avl(Tree)'")]
-    Run(RunArguments),
+    Run(super::run::RunArguments),
     /// Show one run rule by rule, the concrete and the symbolic state side by side.
     #[command(after_help = "Example:
   clpconc trace example3.pl 'p(s(a))'")]
@@ -54,27 +52,6 @@ pub enum Command {
   clpconc sequence vending.pl --init init/1 --step step/3 --diagram vending.dot -o vending.plt
   clpconc sequence tickets.pl --call issue/1 redeem/2 --invariant balanced/0 --length 4")]
     Sequence(super::sequence::SequenceArguments),
-}
-
-#[derive(Args)]
-pub struct RunArguments {
-    /// The Prolog file to test.
-    pub file: PathBuf,
-    /// What to test: p/2, m:p/2, p//1, or a mode such as 'p(+list(integer),-)' [default: the file's entry points]
-    #[arg(value_name = "PRED")]
-    pub predicates: Vec<String>,
-    /// Which tests to keep.
-    #[arg(long, value_enum, default_value_t = Keep::Cover)]
-    pub keep: Keep,
-    /// Make the answers of read/1, random/1, get_time/1 or a dynamic predicate inputs. May be repeated.
-    #[arg(long, value_name = "PRED")]
-    pub input: Vec<String>,
-    #[command(flatten)]
-    pub search: SearchArguments,
-    #[command(flatten)]
-    pub session: SessionArguments,
-    #[command(flatten)]
-    pub output: OutputArguments,
 }
 
 #[derive(Args)]
@@ -112,52 +89,6 @@ pub struct SearchArguments {
     pub effort: f64,
 }
 
-/// What every command that loads and runs a program takes.
-#[derive(Args, Clone)]
-#[command(next_help_heading = "Loading and resources")]
-pub struct SessionArguments {
-    /// Load this file first, to give FILE its project. May be repeated.
-    #[arg(long, value_name = "FILE")]
-    pub load: Vec<PathBuf>,
-    /// Add a file search path. May be repeated.
-    #[arg(short = 'p', value_name = "ALIAS=DIR", value_parser = search_path)]
-    pub search_paths: Vec<(String, PathBuf)>,
-    /// The constraint domain. With `nat`, untyped inputs are naturals and {C} is a constraint.
-    #[arg(long, value_enum, default_value_t = Domain::Term)]
-    pub domain: Domain,
-    /// Stop after this long, and write what was found.
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    pub time: Option<Duration>,
-    /// Threads. The result does not depend on them [default: one for each core]
-    #[arg(long, value_name = "N")]
-    pub jobs: Option<NonZeroUsize>,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Output")]
-pub struct OutputArguments {
-    /// The form of the result [default: by the extension of the output file, else text]
-    #[arg(long, value_enum)]
-    pub format: Option<Format>,
-    /// Write the result to this file. It is replaced only by a complete result.
-    #[arg(short, long, value_name = "FILE")]
-    pub output: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Keep {
-    /// A short suite that keeps all coverage and kills the mutants that it can.
-    Cover,
-    /// One test for each path.
-    Paths,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Domain {
-    Term,
-    Nat,
-}
-
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Strategy {
     /// First the decisions that lead to what no run has shown.
@@ -167,13 +98,6 @@ pub enum Strategy {
     /// The earliest decisions first.
     Bfs,
     Random,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Format {
-    Text,
-    Json,
-    Plunit,
 }
 
 pub fn answers(text: &str) -> Result<usize, String> {
@@ -189,13 +113,4 @@ pub fn positive(text: &str) -> Result<f64, String> {
         .ok()
         .filter(|&number: &f64| number > 0.0 && number < 1e9)
         .ok_or_else(|| "give a number above zero".to_owned())
-}
-
-fn seconds(text: &str) -> Result<Duration, String> {
-    positive(text).map(Duration::from_secs_f64)
-}
-
-fn search_path(text: &str) -> Result<(String, PathBuf), String> {
-    let (alias, directory) = text.split_once('=').ok_or("give it as alias=directory")?;
-    Ok((alias.to_owned(), directory.into()))
 }

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::arguments::{OutputArguments, SearchArguments, SessionArguments};
+use super::arguments::SearchArguments;
+use super::output::OutputArguments;
 use super::progress::ProgressLine;
-use super::session::Session;
+use super::session::{Session, SessionArguments};
 use super::{Refusal, Status};
 use crate::check::{self, Expectation, Verdict};
 use crate::explore::Pruning;

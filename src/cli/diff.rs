@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::arguments::{OutputArguments, SearchArguments, SessionArguments};
+use super::arguments::SearchArguments;
+use super::output::OutputArguments;
 use super::progress::ProgressLine;
-use super::session::Session;
+use super::session::{Session, SessionArguments};
 use super::{Refusal, Status};
 use crate::explore::Rival;
 use crate::load::Loaded;

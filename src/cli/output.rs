@@ -4,9 +4,28 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use clap::{Args, ValueEnum};
+
 use super::Refusal;
-use super::arguments::{self, OutputArguments};
 use crate::report::Format;
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct OutputArguments {
+    /// The form of the result [default: by the extension of the output file, else text]
+    #[arg(long, value_enum)]
+    pub format: Option<FormatName>,
+    /// Write the result to this file. It is replaced only by a complete result.
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum FormatName {
+    Text,
+    Json,
+    Plunit,
+}
 
 /// Prints a message or warning. There is nobody to tell if that fails.
 pub fn tell(message: impl Display) {
@@ -21,8 +40,8 @@ impl OutputArguments {
             .and_then(Path::extension)
             .and_then(|extension| extension.to_str());
         match (self.format, extension) {
-            (Some(arguments::Format::Json), _) | (None, Some("json")) => Format::Json,
-            (Some(arguments::Format::Plunit), _) | (None, Some("plt")) => Format::Plunit,
+            (Some(FormatName::Json), _) | (None, Some("json")) => Format::Json,
+            (Some(FormatName::Plunit), _) | (None, Some("plt")) => Format::Plunit,
             _ => Format::Text,
         }
     }

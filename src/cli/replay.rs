@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::arguments::{Domain, SessionArguments};
-use super::session::Session;
+use super::session::{Domain, Session, SessionArguments};
 use super::{Refusal, Status, output};
 use crate::report;
 use crate::suite::{Replay, SavedSuite};

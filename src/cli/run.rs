@@ -1,16 +1,49 @@
 //! `clpconc run`.
 
 use std::io;
+use std::path::PathBuf;
 
-use super::arguments::{self, RunArguments};
+use clap::{Args, ValueEnum};
+
+use super::arguments::SearchArguments;
+use super::output::OutputArguments;
 use super::progress::ProgressLine;
-use super::session::{Session, read_goals};
+use super::session::{Session, SessionArguments, read_goals};
 use super::{Refusal, Status};
 use crate::explore::Supply;
 use crate::load::Loaded;
 use crate::modes;
 use crate::suite::{self, Keep, Plan, Progress};
 use crate::syntax::Sentence;
+
+#[derive(Args)]
+pub struct RunArguments {
+    /// The Prolog file to test.
+    pub file: PathBuf,
+    /// What to test: p/2, m:p/2, p//1, or a mode such as 'p(+list(integer),-)' [default: the file's entry points]
+    #[arg(value_name = "PRED")]
+    pub predicates: Vec<String>,
+    /// Which tests to keep.
+    #[arg(long, value_enum, default_value_t = Kept::Cover)]
+    pub keep: Kept,
+    /// Make the answers of read/1, random/1, get_time/1 or a dynamic predicate inputs. May be repeated.
+    #[arg(long, value_name = "PRED")]
+    pub input: Vec<String>,
+    #[command(flatten)]
+    pub search: SearchArguments,
+    #[command(flatten)]
+    pub session: SessionArguments,
+    #[command(flatten)]
+    pub output: OutputArguments,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Kept {
+    /// A short suite that keeps all coverage and kills the mutants that it can.
+    Cover,
+    /// One test for each path.
+    Paths,
+}
 
 pub fn run(arguments: &RunArguments) -> Result<Status, Refusal> {
     let RunArguments { file, predicates, keep, search, output, .. } = arguments;
@@ -21,8 +54,8 @@ pub fn run(arguments: &RunArguments) -> Result<Status, Refusal> {
     let modes = modes::entries(&loaded, predicates).map_err(Refusal::new)?;
     let plan = Plan {
         keep: match keep {
-            arguments::Keep::Cover => Keep::Cover,
-            arguments::Keep::Paths => Keep::Paths,
+            Kept::Cover => Keep::Cover,
+            Kept::Paths => Keep::Paths,
         },
         supplies: supplies(&loaded, &arguments.input)?,
         ..session.plan(&loaded, search)?

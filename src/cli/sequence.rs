@@ -6,10 +6,11 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, ValueEnum};
 
-use super::arguments::{OutputArguments, SessionArguments, answers, positive};
+use super::arguments::{answers, positive};
+use super::output::OutputArguments;
 use super::output::write_file;
 use super::progress::ProgressLine;
-use super::session::Session;
+use super::session::{Session, SessionArguments};
 use super::{Refusal, Status};
 use crate::report::Notation;
 use crate::sequence::{self, Bounds, Model, Order, Progress, Request};

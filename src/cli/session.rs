@@ -1,12 +1,16 @@
 //! What the commands share: threads, the clock, Ctrl-C, and loading the program.
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
+use clap::{Args, ValueEnum};
 use clpconc_term::Atom;
 
-use super::arguments::{Domain, OutputArguments, SearchArguments, SessionArguments, Strategy};
+use super::arguments::{SearchArguments, Strategy, positive};
+use super::output::OutputArguments;
 use super::{Refusal, Status, output};
 use crate::explore::{Pruning, Search};
 use crate::load::{self, Disk, Loaded, Request};
@@ -16,6 +20,33 @@ use crate::syntax::{Sentence, Syntax, read_term};
 
 /// The part of `--time` that is left for choosing and writing the tests.
 const WRITING_SHARE: f64 = 0.1;
+
+/// What every command that loads and runs a program takes.
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Loading and resources")]
+pub struct SessionArguments {
+    /// Load this file first, to give FILE its project. May be repeated.
+    #[arg(long, value_name = "FILE")]
+    pub load: Vec<PathBuf>,
+    /// Add a file search path. May be repeated.
+    #[arg(short = 'p', value_name = "ALIAS=DIR", value_parser = search_path)]
+    pub search_paths: Vec<(String, PathBuf)>,
+    /// The constraint domain. With `nat`, untyped inputs are naturals and {C} is a constraint.
+    #[arg(long, value_enum, default_value_t = Domain::Term)]
+    pub domain: Domain,
+    /// Stop after this long, and write what was found.
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub time: Option<Duration>,
+    /// Threads. The result does not depend on them [default: one for each core]
+    #[arg(long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Domain {
+    Term,
+    Nat,
+}
 
 pub struct Session<'a> {
     arguments: &'a SessionArguments,
@@ -158,4 +189,13 @@ pub fn read_goals(
             .map_err(|error| Refusal::new(format_args!("{option} '{text}': {}", error.message)))
     };
     texts.iter().map(read).collect()
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    positive(text).map(Duration::from_secs_f64)
+}
+
+fn search_path(text: &str) -> Result<(String, PathBuf), String> {
+    let (alias, directory) = text.split_once('=').ok_or("give it as alias=directory")?;
+    Ok((alias.to_owned(), directory.into()))
 }

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use rayon::prelude::*;
 
-use super::arguments::{OutputArguments, SessionArguments};
-use super::session::Session;
+use super::output::OutputArguments;
+use super::session::{Session, SessionArguments};
 use super::{Refusal, Status};
 use crate::check::Sampling;
 use crate::explore::Subject;

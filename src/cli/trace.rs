@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::arguments::{self, SessionArguments};
-use super::session::{Session, read_goals};
+use super::arguments::{self};
+use super::session::{Session, SessionArguments, read_goals};
 use super::{Refusal, Status, output};
 use crate::explore::{GivenGoal, Runner, call_in};
 use crate::machine::Limits;
