@@ -10,6 +10,9 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
+    /// Print only the result and errors: no progress, warnings or summary.
+    #[arg(short, long, global = true)]
+    pub quiet: bool,
 }
 
 #[derive(Subcommand)]
@@ -17,6 +20,7 @@ pub enum Command {
     /// Generate tests.
     #[command(after_help = "Examples:
   clpconc run grade.pl
+  clpconc run src --html report.html --fail-under 90
   clpconc run grade.pl grade/2 --format plunit -o grade.plt
   clpconc run sort.pl 'isort(+list(integer),-)' --depth 4 --keep paths
   clpconc run tree.pl 'insert(+Tree,+Key:integer,-New)' --assume 'avl(Tree)'")]
@@ -98,6 +102,13 @@ pub enum Strategy {
     /// The earliest decisions first.
     Bfs,
     Random,
+}
+
+impl SearchArguments {
+    /// Its Prolog text, whose libraries must be loaded.
+    pub fn mentions(&self) -> Vec<String> {
+        [&self.assume[..], &self.from].concat()
+    }
 }
 
 pub fn answers(text: &str) -> Result<usize, String> {

@@ -1,17 +1,17 @@
 //! `clpconc check`.
 
-use std::io;
 use std::path::PathBuf;
 
 use clap::Args;
 
 use super::arguments::SearchArguments;
-use super::output::OutputArguments;
 use super::progress::ProgressLine;
+use super::reports::Outputs;
 use super::session::{Session, SessionArguments};
 use super::{Refusal, Status};
-use crate::check::{self, Expectation, Verdict};
+use crate::check::{self, Audit, Expectation, Verdict};
 use crate::explore::Pruning;
+use crate::report::Report;
 use crate::suite::Plan;
 
 #[derive(Args)]
@@ -35,7 +35,7 @@ pub struct CheckArguments {
     #[command(flatten)]
     session: SessionArguments,
     #[command(flatten)]
-    output: OutputArguments,
+    output: Outputs<Report<'static, Audit>>,
 }
 
 pub fn check(arguments: &CheckArguments) -> Result<Status, Refusal> {
@@ -43,7 +43,7 @@ pub fn check(arguments: &CheckArguments) -> Result<Status, Refusal> {
     output.check(file)?;
     let session = Session::start(&arguments.session)?;
     let libraries = check::LIBRARIES.map(str::to_owned);
-    let mentions = [&predicates[..], always, never, &search.assume, &search.from, &libraries];
+    let mentions = [&predicates[..], always, never, &search.mentions(), &libraries];
     let loaded = session.load(file, mentions.concat())?;
     let roles = [
         (Expectation::Behaves, predicates),
@@ -63,10 +63,7 @@ pub fn check(arguments: &CheckArguments) -> Result<Status, Refusal> {
     drop(line);
 
     let report = session.report(&loaded, &audit, file, output);
-    output.write(|out| report.write(output.format(), out))?;
-    if output.output.is_some() {
-        report.write_summary(&mut io::stderr()).ok();
-    }
+    output.publish(&report)?;
     let has_fault = audit.entries.iter().any(|entry| entry.verdict == Verdict::Fault);
     Ok(session.status(if has_fault { Status::Found } else { Status::Done }))
 }

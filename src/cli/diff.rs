@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::arguments::SearchArguments;
-use super::output::OutputArguments;
 use super::progress::ProgressLine;
+use super::reports::Outputs;
 use super::session::{Session, SessionArguments};
 use super::{Refusal, Status};
+use crate::check::{self, Comparison};
 use crate::explore::Rival;
 use crate::load::Loaded;
-use crate::modes::Mode;
-use crate::report::Format;
-use crate::{check, modes};
+use crate::modes::{self, Mode};
+use crate::report::Report;
 
 #[derive(Args)]
 pub struct DiffArguments {
@@ -29,20 +29,16 @@ pub struct DiffArguments {
     #[command(flatten)]
     session: SessionArguments,
     #[command(flatten)]
-    output: OutputArguments,
+    output: Outputs<Report<'static, Comparison>>,
 }
 
 pub fn diff(arguments: &DiffArguments) -> Result<Status, Refusal> {
     let DiffArguments { old, new, predicate, search, output, .. } = arguments;
-    let format = output.format();
-    if !matches!(format, Format::Text | Format::Json) {
-        return Err(Refusal::new("diff writes text or json"));
-    }
     output.check(old).and(output.check(new))?;
     let session = Session::start(&arguments.session)?;
     let request = std::slice::from_ref(predicate);
     let version = |file: &Path| -> Result<(Loaded, Vec<Mode>), Refusal> {
-        let loaded = session.load(file, [request, &search.assume, &search.from].concat())?;
+        let loaded = session.load(file, [request, &search.mentions()].concat())?;
         let modes = modes::entries(&loaded, request)
             .map_err(|error| Refusal::new(format_args!("{}: {error}", file.display())))?;
         Ok((loaded, modes))
@@ -61,10 +57,6 @@ pub fn diff(arguments: &DiffArguments) -> Result<Status, Refusal> {
     let comparison = check::compare(&earlier, rival, modes, &plan, &show).map_err(Refusal::new)?;
     drop(line);
 
-    let report = session.report(&earlier, &comparison, old, output);
-    output.write(|out| match format {
-        Format::Json => report.write_json(out),
-        _ => report.write_text(out),
-    })?;
+    output.publish(&session.report(&earlier, &comparison, old, output))?;
     Ok(session.status(if comparison.differences.is_empty() { Status::Done } else { Status::Found }))
 }

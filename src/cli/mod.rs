@@ -5,11 +5,14 @@ mod check;
 mod diff;
 mod output;
 mod progress;
+mod project;
 mod replay;
+mod reports;
 mod run;
 mod sequence;
 mod session;
 mod soundness;
+mod terminal;
 mod trace;
 
 use std::fmt::Display;
@@ -40,7 +43,8 @@ impl Refusal {
 
 /// Runs `clpconc` with the arguments of this process.
 pub fn main() -> ExitCode {
-    let command = Cli::parse().command;
+    let Cli { command, quiet } = Cli::parse();
+    terminal::set_quiet(quiet);
     let outcome = std::panic::catch_unwind(move || match command {
         Command::Trace(arguments) => trace::trace(&arguments),
         Command::Soundness(arguments) => soundness::soundness(&arguments),
@@ -53,11 +57,11 @@ pub fn main() -> ExitCode {
     let status = match outcome {
         Ok(Ok(status)) => status,
         Ok(Err(Refusal(message))) => {
-            output::tell(message);
+            terminal::tell(message);
             Status::BadInput
         }
         Err(_) => {
-            output::tell(
+            terminal::tell(
                 "error: this is a fault in clpconc; please report it with the program and the command",
             );
             Status::InternalError

@@ -1,67 +1,28 @@
-//! Where results and messages go.
+//! Where results go: the standard output, or a file that is replaced only by a whole one.
 
-use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
-use super::Refusal;
-use crate::report::Format;
+use super::{Refusal, terminal};
+use crate::report::{Format, Screen};
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub struct OutputArguments {
     /// The form of the result [default: by the extension of the output file, else text]
     #[arg(long, value_enum)]
-    pub format: Option<FormatName>,
+    pub format: Option<Format>,
     /// Write the result to this file. It is replaced only by a complete result.
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-pub enum FormatName {
-    Text,
-    Json,
-    Plunit,
-}
-
-/// Prints a message or warning. There is nobody to tell if that fails.
-pub fn tell(message: impl Display) {
-    writeln!(io::stderr(), "{message}").ok();
-}
-
 impl OutputArguments {
     pub fn format(&self) -> Format {
-        let extension = self
-            .output
-            .as_deref()
-            .and_then(Path::extension)
-            .and_then(|extension| extension.to_str());
-        match (self.format, extension) {
-            (Some(FormatName::Json), _) | (None, Some("json")) => Format::Json,
-            (Some(FormatName::Plunit), _) | (None, Some("plt")) => Format::Plunit,
-            _ => Format::Text,
-        }
-    }
-
-    /// Refuses, before any work is done, an output that would replace an input or has no folder.
-    pub fn check(&self, input: &Path) -> Result<(), Refusal> {
-        let Some(output) = &self.output else { return Ok(()) };
-        if !folder_of(output).is_dir() {
-            return Err(Refusal::new(format_args!(
-                "cannot write {}: its folder does not exist",
-                output.display()
-            )));
-        }
-        match (output.canonicalize(), input.canonicalize()) {
-            (Ok(output), Ok(input)) if output == input => Err(Refusal::new(format_args!(
-                "the output would replace the program {}",
-                input.display()
-            ))),
-            _ => Ok(()),
-        }
+        let by_extension = || Format::of_extension(self.output.as_ref()?.extension()?.to_str()?);
+        self.format.or_else(by_extension).unwrap_or(Format::Text)
     }
 
     /// A path as the result should name it: relative to the result's folder.
@@ -84,6 +45,24 @@ impl OutputArguments {
             None => print(contents),
         }
     }
+}
+
+/// Refuses an output that would replace an input or has no folder.
+pub fn check(output: &Path, input: &Path) -> Result<(), Refusal> {
+    if !folder_of(output).is_dir() {
+        let output = output.display();
+        return Err(Refusal::new(format_args!("cannot write {output}: its folder does not exist")));
+    }
+    if input.is_file() && output.canonicalize().ok() == input.canonicalize().ok() {
+        let input = input.display();
+        return Err(Refusal::new(format_args!("the output would replace the program {input}")));
+    }
+    Ok(())
+}
+
+/// Writes text for a person to the standard output.
+pub fn show(contents: impl FnOnce(&mut Screen) -> io::Result<()>) -> Result<(), Refusal> {
+    print(|out| contents(&mut Screen::new(out, terminal::has_colour(&io::stdout()))))
 }
 
 /// Writes to the standard output. A reader that has had enough is no fault.
@@ -124,6 +103,6 @@ fn buffered(
     out.flush()
 }
 
-fn folder_of(file: &Path) -> &Path {
+pub fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
 }

@@ -21,9 +21,14 @@ impl ProgressLine {
         }
     }
 
+    /// Hides the line during work that may print.
+    pub fn aside<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.spinner.suspend(work)
+    }
+
     pub fn show(&self, message: std::fmt::Arguments) {
         let elapsed = self.started.elapsed();
-        if elapsed > PATIENCE {
+        if elapsed > PATIENCE && !super::terminal::is_quiet() {
             self.spinner.set_message(format!(
                 "{message} ({} s; Ctrl-C writes what was found)",
                 elapsed.as_secs()

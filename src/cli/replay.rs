@@ -39,7 +39,7 @@ pub fn replay(
         let text = replay.updated(&replayed.changes).map_err(Refusal::new)?;
         output::write_file(path, |out| out.write_all(text.as_bytes()))?;
     }
-    output::print(|out| report::write_replay(&replayed, is_updated, out))?;
+    output::show(|out| report::write_replay(&replayed, is_updated, out))?;
     let has_passed = is_updated || (replayed.changes.is_empty() && replayed.unfinished == 0);
     Ok(session.status(if has_passed { Status::Done } else { Status::Found }))
 }

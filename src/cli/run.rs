@@ -1,24 +1,25 @@
 //! `clpconc run`.
 
-use std::io;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
 use super::arguments::SearchArguments;
-use super::output::OutputArguments;
 use super::progress::ProgressLine;
+use super::reports::{Outputs, Threshold};
 use super::session::{Session, SessionArguments, read_goals};
-use super::{Refusal, Status};
+use super::{Refusal, Status, project};
 use crate::explore::Supply;
 use crate::load::Loaded;
 use crate::modes;
+use crate::report::Report;
 use crate::suite::{self, Keep, Plan, Progress};
 use crate::syntax::Sentence;
 
 #[derive(Args)]
 pub struct RunArguments {
-    /// The Prolog file to test.
+    /// The Prolog file to test, or a folder to test every source below it.
+    #[arg(value_name = "FILE|DIR")]
     pub file: PathBuf,
     /// What to test: p/2, m:p/2, p//1, or a mode such as 'p(+list(integer),-)' [default: the file's entry points]
     #[arg(value_name = "PRED")]
@@ -34,7 +35,9 @@ pub struct RunArguments {
     #[command(flatten)]
     pub session: SessionArguments,
     #[command(flatten)]
-    pub output: OutputArguments,
+    pub output: Outputs<Report<'static>>,
+    #[command(flatten)]
+    pub threshold: Threshold,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -46,20 +49,15 @@ pub enum Kept {
 }
 
 pub fn run(arguments: &RunArguments) -> Result<Status, Refusal> {
-    let RunArguments { file, predicates, keep, search, output, .. } = arguments;
+    let RunArguments { file, predicates, output, .. } = arguments;
     output.check(file)?;
     let session = Session::start(&arguments.session)?;
-    let loaded = session
-        .load(file, [&predicates[..], &search.assume, &search.from, &arguments.input].concat())?;
+    if file.is_dir() {
+        return project::run(arguments, &session);
+    }
+    let loaded = session.load(file, arguments.mentions())?;
     let modes = modes::entries(&loaded, predicates).map_err(Refusal::new)?;
-    let plan = Plan {
-        keep: match keep {
-            Kept::Cover => Keep::Cover,
-            Kept::Paths => Keep::Paths,
-        },
-        supplies: supplies(&loaded, &arguments.input)?,
-        ..session.plan(&loaded, search)?
-    };
+    let plan = arguments.plan(&session, &loaded)?;
 
     let line = ProgressLine::new();
     let show = |progress| match progress {
@@ -72,13 +70,28 @@ pub fn run(arguments: &RunArguments) -> Result<Status, Refusal> {
     drop(line);
 
     let report = session.report(&loaded, &suite, file, output);
-    output.write(|out| report.write(output.format(), out))?;
-    if output.output.is_some() {
-        report.write_summary(&mut io::stderr()).ok();
-    }
+    output.publish(&report)?;
+    let status = arguments.threshold.status(report.branches(), Status::Done);
     // Freeing a large suite term by term would only delay the exit.
     std::mem::forget(suite);
-    Ok(session.status(Status::Done))
+    Ok(session.status(status))
+}
+
+impl RunArguments {
+    pub fn mentions(&self) -> Vec<String> {
+        [&self.predicates[..], &self.search.mentions(), &self.input].concat()
+    }
+
+    pub fn plan(&self, session: &Session, loaded: &Loaded) -> Result<Plan, Refusal> {
+        Ok(Plan {
+            keep: match self.keep {
+                Kept::Cover => Keep::Cover,
+                Kept::Paths => Keep::Paths,
+            },
+            supplies: supplies(loaded, &self.input)?,
+            ..session.plan(loaded, &self.search)?
+        })
+    }
 }
 
 fn supplies(loaded: &Loaded, names: &[String]) -> Result<Vec<Supply>, Refusal> {

@@ -1,19 +1,18 @@
 //! `clpconc sequence`.
 
-use std::io;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, ValueEnum};
 
 use super::arguments::{answers, positive};
-use super::output::OutputArguments;
 use super::output::write_file;
 use super::progress::ProgressLine;
+use super::reports::{Outputs, Threshold};
 use super::session::{Session, SessionArguments};
 use super::{Refusal, Status};
-use crate::report::Notation;
-use crate::sequence::{self, Bounds, Model, Order, Progress, Request};
+use crate::report::{Notation, Report};
+use crate::sequence::{self, Bounds, Model, Order, Progress, Request, Survey};
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("operations").required(true).args(["step", "call"])))]
@@ -65,7 +64,9 @@ pub struct SequenceArguments {
     #[command(flatten)]
     session: SessionArguments,
     #[command(flatten)]
-    output: OutputArguments,
+    output: Outputs<Report<'static, Survey>>,
+    #[command(flatten)]
+    threshold: Threshold,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -102,14 +103,12 @@ pub fn sequence(arguments: &SequenceArguments) -> Result<Status, Refusal> {
     drop(line);
 
     let report = session.report(&loaded, &survey, file, output);
-    output.write(|out| report.write(output.format(), out))?;
-    if output.output.is_some() {
-        report.write_summary(&mut io::stderr()).ok();
-    }
+    output.publish(&report)?;
     if let Some((path, notation)) = &arguments.diagram {
         write_file(path, |out| report.write_diagram(*notation, out))?;
     }
-    Ok(session.status(if survey.faults.is_empty() { Status::Done } else { Status::Found }))
+    let status = if survey.faults.is_empty() { Status::Done } else { Status::Found };
+    Ok(session.status(arguments.threshold.status(report.of_tests().branches(), status)))
 }
 
 impl SequenceArguments {

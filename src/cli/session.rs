@@ -11,7 +11,7 @@ use clpconc_term::Atom;
 
 use super::arguments::{SearchArguments, Strategy, positive};
 use super::output::OutputArguments;
-use super::{Refusal, Status, output};
+use super::{Refusal, Status, terminal};
 use crate::explore::{Pruning, Search};
 use crate::load::{self, Disk, Loaded, Request};
 use crate::report::{Cancellation, Report};
@@ -84,23 +84,31 @@ impl<'a> Session<'a> {
 
     /// Loads a file and prints its warnings. `mentions` is the Prolog text of the command line.
     pub fn load(&self, file: &Path, mentions: Vec<String>) -> Result<Loaded, Refusal> {
+        self.load_request(&self.request(file, mentions))
+    }
+
+    pub fn request(&self, file: &Path, mentions: Vec<String>) -> Request {
         let search_paths = self
             .arguments
             .search_paths
             .iter()
             .map(|(alias, directory)| (Atom::new(alias), directory.clone()));
-        let request = Request {
+        Request {
             file: file.to_owned(),
             preload: self.arguments.load.clone(),
             search_paths: search_paths.collect(),
             mentions: mentions.into_iter().chain([crate::modes::MENTIONS.to_owned()]).collect(),
             has_naturals: self.arguments.domain == Domain::Nat,
+            may_be_empty: false,
             cancel: self.cancel.clone(),
-        };
-        let loaded = load::load(&request, &Disk).map_err(|errors| {
+        }
+    }
+
+    pub fn load_request(&self, request: &Request) -> Result<Loaded, Refusal> {
+        let loaded = load::load(request, &Disk).map_err(|errors| {
             Refusal(errors.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n\n"))
         })?;
-        loaded.warnings.iter().for_each(|warning| output::tell(format_args!("{warning}\n")));
+        loaded.warnings.iter().for_each(|warning| terminal::warn(format_args!("{warning}\n")));
         Ok(loaded)
     }
 

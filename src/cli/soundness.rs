@@ -7,14 +7,14 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use rayon::prelude::*;
 
-use super::output::OutputArguments;
+use super::reports::Outputs;
 use super::session::{Session, SessionArguments};
 use super::{Refusal, Status};
 use crate::check::Sampling;
 use crate::explore::Subject;
 use crate::load::Loaded;
 use crate::modes::{self, Mode};
-use crate::report::{Format, SoundnessReport, SoundnessRow};
+use crate::report::{SoundnessReport, SoundnessRow};
 
 #[derive(Args)]
 pub struct SoundnessArguments {
@@ -33,16 +33,11 @@ pub struct SoundnessArguments {
     #[command(flatten)]
     session: SessionArguments,
     #[command(flatten)]
-    output: OutputArguments,
+    output: Outputs<SoundnessReport>,
 }
 
 pub fn soundness(arguments: &SoundnessArguments) -> Result<Status, Refusal> {
     let SoundnessArguments { paths, entry, depth, goals, output, .. } = arguments;
-    let write = match output.format() {
-        Format::Text => SoundnessReport::write_text,
-        Format::Json => SoundnessReport::write_json,
-        _ => return Err(Refusal::new("the result of soundness is text or JSON")),
-    };
     let files = programs_in(paths)?;
     files.iter().try_for_each(|file| output.check(file))?;
     let session = Session::start(&arguments.session)?;
@@ -62,7 +57,7 @@ pub fn soundness(arguments: &SoundnessArguments) -> Result<Status, Refusal> {
         SoundnessRow::new(file.display().to_string(), &loaded.program, &entries)
     });
     let report = SoundnessReport::new(rows.collect(), session.cancellation().is_none());
-    output.write(|out| write(&report, out))?;
+    output.publish(&report)?;
     Ok(session.status(if report.is_sound() { Status::Done } else { Status::Found }))
 }
 

@@ -51,6 +51,6 @@ pub fn trace(arguments: &TraceArguments) -> Result<Status, Refusal> {
     let runner =
         Runner { program: &loaded.program, subject: &goal.subject, limits, answers: *answers };
     let derivation = runner.derive(&goal.values, *steps);
-    output::print(|out| report::write_trace(&loaded, &goal, &derivation, out))?;
+    output::show(|out| report::write_trace(&loaded, &goal, &derivation, out))?;
     Ok(session.status(Status::Done))
 }

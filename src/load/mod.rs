@@ -31,7 +31,7 @@ use clpconc_term::{Atom, Term, atom};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use diagnostic::{Diagnostic, Severity};
-pub use files::{Disk, Files, InMemory};
+pub use files::{Disk, Files, InMemory, normalized};
 
 use crate::program::{Clause, Key, Place, Program, SourceId};
 use clauses::Clauses;
@@ -52,6 +52,8 @@ pub struct Request {
     pub mentions: Vec<String>,
     /// Whether `{}/1` states constraints over the naturals and over terms.
     pub has_naturals: bool,
+    /// Whether a file with no clauses loads.
+    pub may_be_empty: bool,
     pub cancel: Arc<AtomicBool>,
 }
 
@@ -165,7 +167,9 @@ impl<'l> Loader<'l> {
         if self.request.cancel.load(Ordering::Relaxed) {
             self.report(Problem::error("loading was interrupted"), Place::NOWHERE);
         }
-        self.require_clauses();
+        if !self.request.may_be_empty {
+            self.require_clauses();
+        }
         self.loaded.warnings = self.diagnostics.into_warnings()?;
         supplies::route_supplies(&mut self.loaded.program);
         self.loaded.program.link();

@@ -4,11 +4,13 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::Report;
 use super::check::extent;
+use super::format::write_json;
+use super::screen::{BAD, GOOD, HEADING};
 use super::terms::{ARGUMENT, NamedGoal};
 use super::text::{results, write_remarks};
 use super::words::{bounds, counted};
+use super::{Format, Report, Screen, Writer, Written};
 use crate::check::{Aspect, Comparison, Difference};
 use crate::explore::{Ending, Observation};
 use crate::suite::{SavedRemark, SavedSuite, SavedTest, Test};
@@ -37,19 +39,21 @@ struct SavedDifference {
     new: SavedTest,
 }
 
-impl Report<'_, Comparison> {
-    pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+impl Written for Report<'_, Comparison> {
+    fn write_text(&self, out: &mut Screen) -> io::Result<()> {
         let Comparison { modes, differences, summary, .. } = self.suite;
-        modes.iter().try_for_each(|mode| writeln!(out, "{mode}"))?;
+        modes.iter().try_for_each(|mode| out.paint_line(HEADING, mode))?;
         for difference in differences.iter().take(SHOWN) {
             self.write_difference(difference, out)?;
         }
         let paths = counted(summary.paths as usize, "path");
         if !differences.is_empty() {
             let rest = if differences.len() > SHOWN { "; --format json has them all" } else { "" };
-            writeln!(out, "\n{} in {paths}{rest}", counted(differences.len(), "difference"))
+            let count = counted(differences.len(), "difference");
+            out.paint_line(BAD, format_args!("\n{count} in {paths}{rest}"))
         } else if self.suite.is_same() {
-            writeln!(out, "  same {} ({paths})", extent(&self.bounds_of_sameness()))
+            let extent = extent(&self.bounds_of_sameness());
+            out.paint_line(GOOD, format_args!("  same {extent} ({paths})"))
         } else {
             let reason = self.unproved_because(summary.stop);
             writeln!(out, "  no difference found in {paths}; {reason}")?;
@@ -57,7 +61,13 @@ impl Report<'_, Comparison> {
         }
     }
 
-    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+    fn writer(format: Format) -> Option<Writer<Self>> {
+        (format == Format::Json).then_some(Self::write_saved)
+    }
+}
+
+impl Report<'_, Comparison> {
+    fn write_saved(&self, out: &mut dyn Write) -> io::Result<()> {
         let Comparison { differences, summary, has_uncompared, .. } = self.suite;
         let saved_difference = |Difference { goal, aspect, old, new, .. }: &Difference| {
             let [old, new] = [old, new].map(|it| SavedTest::from(&Test::observed(goal, it)));
@@ -77,8 +87,7 @@ impl Report<'_, Comparison> {
             paths: summary.paths,
             differences: differences.iter().map(saved_difference).collect(),
         };
-        serde_json::to_writer_pretty(&mut *out, &saved)?;
-        writeln!(out)
+        write_json(&saved, out)
     }
 
     fn write_difference(&self, difference: &Difference, out: &mut dyn Write) -> io::Result<()> {

@@ -1,36 +1,36 @@
-//! A suite as text, JSON or a plunit file. Nothing here opens a file.
+//! Results as text, and in the formats that `format` lists. Nothing here opens a file.
 
 mod check;
 mod difference;
 mod finding;
+mod format;
 mod json;
 mod notation;
 mod plunit;
+mod project;
 mod replay;
+mod screen;
 mod sequence;
 mod soundness;
+mod tally;
 mod terms;
 mod text;
 mod trace;
 mod words;
 
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
+pub use format::{Format, Writer, Written};
+pub use project::{Project, ProjectFile, Untested};
 pub use replay::write_replay;
+pub use screen::Screen;
 pub use sequence::Notation;
 pub use soundness::{SoundnessReport, SoundnessRow};
 pub use trace::write_trace;
 
 use crate::load::Loaded;
 use crate::suite::Suite;
-
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Format {
-    Text,
-    Json,
-    Plunit,
-}
 
 /// What ended the work early, if anything did.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -50,18 +50,21 @@ pub struct Report<'a, T = Suite> {
     pub cancellation: Option<Cancellation>,
 }
 
-impl Report<'_> {
-    pub fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
-        match format {
-            Format::Text => text::write(self, out),
-            Format::Json => json::write(self, out),
-            Format::Plunit => plunit::write(self, out),
-        }
+impl Written for Report<'_> {
+    fn write_text(&self, out: &mut Screen) -> io::Result<()> {
+        text::write(self, out)
     }
 
-    /// The closing lines of the text report: what was and was not established.
-    pub fn write_summary(&self, out: &mut dyn Write) -> io::Result<()> {
+    fn write_summary(&self, out: &mut Screen) -> io::Result<()> {
         text::write_summary(self, out)
+    }
+
+    fn writer(format: Format) -> Option<Writer<Self>> {
+        match format {
+            Format::Json => Some(json::write),
+            Format::Plunit => Some(plunit::write),
+            _ => None,
+        }
     }
 }
 

@@ -4,7 +4,9 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
+use super::format::write_json;
 use super::words::counted;
+use super::{Format, Screen, Writer, Written};
 use crate::check::{Course, Miss, Soundness};
 use crate::explore::size;
 use crate::program::{Place, Program};
@@ -100,13 +102,14 @@ impl SoundnessReport {
     pub fn is_sound(&self) -> bool {
         self.misses == 0
     }
+}
 
-    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        serde_json::to_writer_pretty(&mut *out, self)?;
-        writeln!(out)
+impl Written for SoundnessReport {
+    fn writer(format: Format) -> Option<Writer<Self>> {
+        (format == Format::Json).then_some(write_json)
     }
 
-    pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+    fn write_text(&self, out: &mut Screen) -> io::Result<()> {
         let rows = &self.programs;
         let width =
             rows.iter().map(|row| row.file.chars().count()).fold("program".len(), usize::max);
@@ -164,7 +167,7 @@ mod tests {
         };
         let report = SoundnessReport::new(vec![row("a.pl", "longer"), row("b.pl", "q")], true);
         let mut text = Vec::new();
-        report.write_text(&mut text).unwrap();
+        report.write(Format::Text, &mut text).unwrap();
         assert!(!report.is_sound());
         insta::assert_snapshot!(String::from_utf8(text).unwrap(), @r"
         program  paths   goals  misses

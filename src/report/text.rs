@@ -4,9 +4,11 @@ use std::io::{self, Write};
 
 use clpconc_term::{Atom, Term, atom};
 
+use super::screen::{ASIDE, HEADING};
+use super::tally::Tally;
 use super::terms::{ARGUMENT, NamedGoal, OPERAND};
 use super::words::{counted, limit_message};
-use super::{Cancellation, Report};
+use super::{Cancellation, Report, Screen};
 use crate::explore::{Ending, StopReason, split_constraints};
 use crate::modes::ModeOrigin;
 use crate::suite::{Entry, SavedRemark, Test};
@@ -14,32 +16,27 @@ use crate::syntax::Operators;
 
 /// Longer goals do not push the results of the others to the right.
 const GOAL_COLUMN: usize = 44;
+/// The goals of so many tests set the width of their column, since all may not fit in memory.
+const ALIGNED_ROWS: usize = 10_000;
 /// Longer terms are shortened, and longer lists of remarks.
 const MAX_CHARACTERS: usize = 160;
 const MAX_REMARKS: usize = 12;
 
-pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(report: &Report, out: &mut Screen) -> io::Result<()> {
     for entry in &report.suite.entries {
-        writeln!(out, "{}    {}\n", entry.mode, origin(report, entry))?;
-        let module = report.loaded.program.module(entry.mode.key.module);
-        let mut operators =
-            module.map_or_else(Operators::default, |module| module.syntax.operators.clone());
-        if report.loaded.has_naturals {
-            add_operators_of_clpfd(&mut operators, report);
-        }
+        out.paint(HEADING, &entry.mode)?;
+        out.paint_line(ASIDE, format_args!("    {}\n", origin(report, entry)))?;
+        let operators = operators(report, entry);
         let row = |test: Test| {
             let named = NamedGoal::new(&test.goal, &entry.mode, &operators);
             (shortened(named.write(&test.goal, ARGUMENT + 1)), results(&named, &test))
         };
-        let rows: Vec<_> = entry.tests.iter().map(row).collect();
-        let width = rows
-            .iter()
-            .map(|(goal, _)| goal.chars().count())
-            .filter(|&width| width <= GOAL_COLUMN)
-            .max()
-            .unwrap_or(0);
-        for (goal, results) in rows {
-            let separator = format!("\n  {:width$}    ", "");
+        let mut rows = entry.tests.iter().map(row);
+        let first: Vec<_> = rows.by_ref().take(ALIGNED_ROWS).collect();
+        let widths = first.iter().map(|(goal, _)| goal.chars().count());
+        let width = widths.filter(|&width| width <= GOAL_COLUMN).max().unwrap_or(0);
+        let separator = format!("\n  {:width$}    ", "");
+        for (goal, results) in first.into_iter().chain(rows) {
             let gap = if goal.chars().count() > width { &separator } else { "    " };
             writeln!(out, "  {goal:width$}{gap}{}", results.join(&separator))?;
         }
@@ -48,18 +45,9 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     write_summary(report, out)
 }
 
-pub fn write_summary(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let (suite, (clauses, branches)) = (report.suite, report.coverage_counts());
-    let tests = counted(suite.entries.iter().map(|entry| entry.tests.len()).sum(), "test");
-    write!(
-        out,
-        "{tests}, clauses {}/{}, branches {}/{}",
-        clauses.hit, clauses.of, branches.hit, branches.of
-    )?;
-    if let Some(score) = &suite.mutation {
-        write!(out, ", mutants killed {}/{}", score.killed, score.killed + score.survivors.len())?;
-    }
-    writeln!(out, ". {}", verdict(report))?;
+pub fn write_summary(report: &Report, out: &mut Screen) -> io::Result<()> {
+    let suite = report.suite;
+    out.paint_line(HEADING, format_args!("{}. {}", Tally::of(report), verdict(report)))?;
     write_remarks(out, suite.gaps.iter().map(|gap| report.gap(gap)).collect())?;
     write_remarks(out, report.reasons(suite.entries.iter().map(|entry| &entry.summary)))?;
     let survivors = suite
@@ -80,12 +68,15 @@ pub fn write_summary(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     write_remarks(out, remarks)
 }
 
-/// Goals have the constraints of library(clpfd), though the program did not import it.
-fn add_operators_of_clpfd(operators: &mut Operators, report: &Report) {
-    let clpfd = report.loaded.program.module(atom!("clpfd"));
+/// Over the naturals, goals have the constraints of library(clpfd), though the program did not import it.
+pub(super) fn operators(report: &Report, entry: &Entry) -> Operators {
+    let program = &report.loaded.program;
+    let mut operators = program.syntax(entry.mode.key.module).operators;
+    let clpfd = program.module(atom!("clpfd")).filter(|_| report.loaded.has_naturals);
     for (name, op) in clpfd.into_iter().flat_map(|module| module.syntax.operators.iter()) {
         operators.add(op.priority, op.kind, name);
     }
+    operators
 }
 
 fn origin(report: &Report, entry: &Entry) -> String {

@@ -55,6 +55,11 @@ impl<T> Report<'_, T> {
 }
 
 impl Report<'_> {
+    /// The branches that were covered, among which the clauses count too.
+    pub fn branches(&self) -> SavedCount {
+        self.coverage_counts().1
+    }
+
     /// The clauses that were covered, and the branches, among which the clauses count too.
     pub(super) fn coverage_counts(&self) -> (SavedCount, SavedCount) {
         let count = |counts: fn(ProbeKind) -> bool| {

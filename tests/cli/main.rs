@@ -8,6 +8,7 @@ mod export;
 mod programs;
 mod prune;
 mod replay;
+mod reports;
 mod run;
 mod sequence;
 mod soundness;

@@ -8,6 +8,7 @@ use super::verdict_name;
 use crate::check::{Audit, Examination, Finding};
 use crate::report::Report;
 use crate::report::finding::SavedFinding;
+use crate::report::format::write_json;
 use crate::report::terms::NamedGoal;
 use crate::suite::{SavedRemark, SavedSuite};
 
@@ -38,8 +39,7 @@ pub fn write(report: &Report<Audit>, out: &mut dyn Write) -> io::Result<()> {
         file: report.tested_file().display().to_string(),
         entries: report.suite.entries.iter().map(|entry| saved_entry(report, entry)).collect(),
     };
-    serde_json::to_writer_pretty(&mut *out, &saved)?;
-    writeln!(out)
+    write_json(&saved, out)
 }
 
 fn saved_entry(report: &Report<Audit>, entry: &Examination) -> SavedExamination {

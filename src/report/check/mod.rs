@@ -4,29 +4,34 @@ mod json;
 mod plunit;
 mod text;
 
-use std::io::{self, Write};
+use std::io;
 
 use super::terms::{ARGUMENT, NamedGoal};
 use super::words::bounds;
-use super::{Format, Report};
+use super::{Format, Report, Screen, Writer, Written};
 use crate::check::{Audit, Examination, Verdict};
 use crate::explore::StopReason;
 use crate::suite::SavedRemark;
 
-impl Report<'_, Audit> {
-    pub fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
-        match format {
-            Format::Text => text::write(self, out),
-            Format::Json => json::write(self, out),
-            Format::Plunit => plunit::write(self, out),
-        }
+impl Written for Report<'_, Audit> {
+    fn write_text(&self, out: &mut Screen) -> io::Result<()> {
+        text::write(self, out)
     }
 
-    /// The closing lines of the text report: the verdict on each entry.
-    pub fn write_summary(&self, out: &mut dyn Write) -> io::Result<()> {
+    fn write_summary(&self, out: &mut Screen) -> io::Result<()> {
         text::write_summary(self, out)
     }
 
+    fn writer(format: Format) -> Option<Writer<Self>> {
+        match format {
+            Format::Json => Some(json::write),
+            Format::Plunit => Some(plunit::write),
+            _ => None,
+        }
+    }
+}
+
+impl Report<'_, Audit> {
     /// What a proof rests on.
     fn proof_bounds(&self, entry: &Examination) -> Vec<String> {
         let mut bounds = bounds(&entry.summary, self.suite.depth, self.suite.decisions);

@@ -5,22 +5,23 @@ use std::io::{self, Write};
 use super::extent;
 use crate::check::{Audit, Examination, Expectation, Verdict};
 use crate::modes::ModeOrigin;
-use crate::report::Report;
+use crate::report::screen::{ASIDE, BAD, DOUBTFUL, GOOD, HEADING};
 use crate::report::terms::NamedGoal;
 use crate::report::text::write_remarks;
 use crate::report::words::counted;
+use crate::report::{Report, Screen};
 
-pub fn write(report: &Report<Audit>, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(report: &Report<Audit>, out: &mut Screen) -> io::Result<()> {
     for (entry, finding) in report.suite.findings() {
         let mode = &entry.target.mode;
         let operators = report.loaded.program.syntax(mode.key.module).operators;
         let named = NamedGoal::new(&finding.goal, mode, &operators);
-        writeln!(out, "{}\n", report.finding_text(finding, &named))?;
+        out.messages(&(report.finding_text(finding, &named) + "\n"))?;
     }
     write_summary(report, out)
 }
 
-pub fn write_summary(report: &Report<Audit>, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_summary(report: &Report<Audit>, out: &mut Screen) -> io::Result<()> {
     for entry in &report.suite.entries {
         let mode = &entry.target.mode;
         let role = match entry.target.expectation {
@@ -29,7 +30,14 @@ pub fn write_summary(report: &Report<Audit>, out: &mut dyn Write) -> io::Result<
             Expectation::Never => "never ",
         };
         let origin = if mode.origin == ModeOrigin::Inferred { "    (mode inferred)" } else { "" };
-        writeln!(out, "{role}{mode}{origin}\n  {}", verdict(report, entry))?;
+        let style = match entry.verdict {
+            Verdict::Fault => BAD,
+            Verdict::Proved => GOOD,
+            Verdict::NoneFound => DOUBTFUL,
+        };
+        out.paint(HEADING, format_args!("{role}{mode}"))?;
+        out.paint_line(ASIDE, origin)?;
+        out.paint_line(style, format_args!("  {}", verdict(report, entry)))?;
         if entry.verdict == Verdict::NoneFound {
             let mut remarks = Vec::new();
             write_remarks(&mut remarks, report.obstacles(entry))?;

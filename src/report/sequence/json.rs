@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::report::Report;
 use crate::report::finding::SavedFinding;
+use crate::report::format::write_json;
 use crate::report::json::saved;
 use crate::sequence::{Edge, Fault, Location, Survey};
 use crate::suite::{SavedCount, SavedEntry, SavedRemark};
@@ -50,8 +51,7 @@ struct SavedEdge {
 
 pub fn write(report: &Report<Survey>, out: &mut dyn Write) -> io::Result<()> {
     let survey = saved(&report.of_tests(), |entry| extended(report, entry));
-    serde_json::to_writer_pretty(&mut *out, &survey)?;
-    writeln!(out)
+    write_json(&survey, out)
 }
 
 fn extended(report: &Report<Survey>, entry: SavedEntry) -> SavedSequences {

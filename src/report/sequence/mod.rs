@@ -13,31 +13,36 @@ pub use diagram::Notation;
 use super::terms::{ARGUMENT, NamedGoal};
 use super::text::shortened;
 use super::words::counted;
-use super::{Format, Report};
+use super::{Format, Report, Screen, Writer, Written};
 use crate::explore::StopReason;
 use crate::sequence::{Survey, Transition};
 use crate::suite::{Entry, SavedRemark};
 use crate::syntax::Operators;
 
-impl Report<'_, Survey> {
-    pub fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
-        match format {
-            Format::Text => text::write(self, out),
-            Format::Json => json::write(self, out),
-            Format::Plunit => self.of_tests().write(format, out),
-        }
+impl Written for Report<'_, Survey> {
+    fn write_text(&self, out: &mut Screen) -> io::Result<()> {
+        text::write(self, out)
     }
 
-    /// The closing part of the text report: the faults, and what was and was not established.
-    pub fn write_summary(&self, out: &mut dyn Write) -> io::Result<()> {
+    fn write_summary(&self, out: &mut Screen) -> io::Result<()> {
         text::write_summary(self, out)
     }
 
+    fn writer(format: Format) -> Option<Writer<Self>> {
+        match format {
+            Format::Json => Some(json::write),
+            Format::Plunit => Some(|report, out| super::plunit::write(&report.of_tests(), out)),
+            _ => None,
+        }
+    }
+}
+
+impl Report<'_, Survey> {
     pub fn write_diagram(&self, notation: Notation, out: &mut dyn Write) -> io::Result<()> {
         diagram::write(self, notation, out)
     }
 
-    fn of_tests(&self) -> Report<'_> {
+    pub fn of_tests(&self) -> Report<'_> {
         Report {
             loaded: self.loaded,
             suite: &self.suite.suite,

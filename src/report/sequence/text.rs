@@ -6,16 +6,17 @@ use clpconc_term::Term;
 
 use crate::explore::StopReason;
 use crate::program::unqualified;
-use crate::report::Report;
+use crate::report::screen::HEADING;
 use crate::report::terms::{ARGUMENT, NamedGoal};
 use crate::report::text::{results, shortened, write_remarks};
 use crate::report::words::counted;
+use crate::report::{Report, Screen};
 use crate::sequence::{Fault, Survey};
 use crate::suite::{Outcome, Test};
 
-pub fn write(report: &Report<Survey>, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(report: &Report<Survey>, out: &mut Screen) -> io::Result<()> {
     for mode in &report.suite.model.operations {
-        writeln!(out, "{mode}")?;
+        out.paint_line(HEADING, mode)?;
     }
     let operators = report.operators();
     for test in report.entry().tests.iter() {
@@ -27,13 +28,13 @@ pub fn write(report: &Report<Survey>, out: &mut dyn Write) -> io::Result<()> {
     write_summary(report, out)
 }
 
-pub fn write_summary(report: &Report<Survey>, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_summary(report: &Report<Survey>, out: &mut Screen) -> io::Result<()> {
     let (Survey { suite, graph, faults, .. }, tests) = (report.suite, report.of_tests());
     let operators = report.operators();
     for fault in faults {
         let named = report.named(&fault.finding.goal, &operators);
         let title = format!("{} {}", introduction(fault), calls(report, &named));
-        writeln!(out, "{}\n", report.finding_text_about(&title, &fault.finding, &named))?;
+        out.messages(&(report.finding_text_about(&title, &fault.finding, &named) + "\n"))?;
     }
     let branches = tests.coverage_counts().1;
     writeln!(

@@ -1,0 +1,142 @@
+//! The options that say where a command's result goes, made from the formats that the result has.
+
+use std::marker::PhantomData;
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, ValueEnum};
+
+use super::output::{self, OutputArguments};
+use super::{Refusal, Status, terminal};
+use crate::report::{Format, Written};
+use crate::suite::SavedCount;
+
+/// `--format` and `-o`, and an option such as `--html FILE` for each further report that an `R` has.
+pub struct Outputs<R> {
+    main: OutputArguments,
+    further: Vec<(Format, PathBuf)>,
+    result: PhantomData<fn() -> R>,
+}
+
+impl<R: Written> Outputs<R> {
+    /// Refuses, before any work is done, what could not be written or would replace this input.
+    pub fn check(&self, input: &Path) -> Result<(), Refusal> {
+        if !R::has(self.format()) {
+            let names: Vec<_> = Self::formats().map(Format::name).collect();
+            return Err(Refusal::new(format_args!("this command writes {}", names.join(" or "))));
+        }
+        let further = self.further.iter().map(|(_, path)| path);
+        let paths: Vec<_> = self.output.iter().chain(further).collect();
+        for (position, path) in paths.iter().enumerate() {
+            output::check(path, input)?;
+            if paths[..position].contains(path) {
+                return Err(Refusal::new(format_args!("{} is given twice", path.display())));
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes the result in each form that was asked for.
+    pub fn publish(&self, report: &impl Written) -> Result<(), Refusal> {
+        match (&self.output, self.format()) {
+            (None, Format::Text) => output::show(|out| report.write_text(out))?,
+            (_, format) => self.write(|out| report.write(format, out))?,
+        }
+        self.publish_further(report)
+    }
+
+    /// The same, once the main result is written.
+    pub fn publish_further(&self, report: &impl Written) -> Result<(), Refusal> {
+        for (format, path) in &self.further {
+            output::write_file(path, |out| report.write(*format, out))?;
+        }
+        if self.output.is_some() {
+            terminal::remark(|out| report.write_summary(out));
+        }
+        Ok(())
+    }
+
+    fn formats() -> impl Iterator<Item = Format> {
+        Format::value_variants().iter().copied().filter(|&format| R::has(format))
+    }
+
+    fn options() -> impl Iterator<Item = (Format, &'static str)> {
+        Self::formats().filter_map(|format| Some((format, format.help_of_option()?)))
+    }
+}
+
+impl<R> Deref for Outputs<R> {
+    type Target = OutputArguments;
+
+    fn deref(&self) -> &OutputArguments {
+        &self.main
+    }
+}
+
+impl<R: Written> Args for Outputs<R> {
+    fn augment_args(command: Command) -> Command {
+        let value = |&format: &Format| PossibleValue::new(format.name()).hide(!R::has(format));
+        let formats = PossibleValuesParser::new(Format::value_variants().iter().map(value))
+            .try_map(|name| Format::from_str(&name, false));
+        let option = |(format, help): (Format, &'static str)| {
+            let option = Arg::new(format.name()).long(format.name()).help(help);
+            option.value_name("FILE").value_parser(clap::value_parser!(PathBuf))
+        };
+        OutputArguments::augment_args(command)
+            .mut_args(
+                |it| if it.get_id() == "format" { it.value_parser(formats.clone()) } else { it },
+            )
+            .args(Self::options().map(option))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl<R: Written> FromArgMatches for Outputs<R> {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let given = |(format, _): (Format, _)| {
+            Some((format, matches.get_one::<PathBuf>(format.name())?.clone()))
+        };
+        Ok(Outputs {
+            main: OutputArguments::from_arg_matches(matches)?,
+            further: Self::options().filter_map(given).collect(),
+            result: PhantomData,
+        })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|new| *self = new)
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct Threshold {
+    /// Exit with status 1 if the tests cover less than this share of the branches.
+    #[arg(long, value_name = "PERCENT", value_parser = percentage)]
+    fail_under: Option<f64>,
+}
+
+impl Threshold {
+    /// `otherwise`, unless too few branches are covered.
+    pub fn status(&self, SavedCount { hit, of }: SavedCount, otherwise: Status) -> Status {
+        let Some(wanted) = self.fail_under else { return otherwise };
+        if of == 0 || (100 * hit) as f64 / of as f64 >= wanted {
+            return otherwise;
+        }
+        // Rounded down, so that it never reads as enough.
+        let share = (1000 * hit / of) as f64 / 10.0;
+        terminal::tell(format_args!(
+            "error: the tests cover {share}% of the branches ({hit}/{of}), and --fail-under asks for {wanted}%"
+        ));
+        Status::Found
+    }
+}
+
+fn percentage(text: &str) -> Result<f64, &'static str> {
+    let number = text.strip_suffix('%').unwrap_or(text).parse().ok();
+    number.filter(|it| (0.0..=100.0).contains(it)).ok_or("give a number from 0 to 100")
+}

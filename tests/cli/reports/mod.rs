@@ -1,0 +1,3 @@
+//! Whole projects, the terminal, and the reports for people and for CI.
+
+mod project;
