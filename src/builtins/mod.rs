@@ -9,6 +9,7 @@ mod database;
 mod given;
 mod globals;
 mod grammar;
+mod hosted;
 mod integers;
 mod lists;
 mod output;
@@ -35,6 +36,7 @@ pub fn table() -> &'static [Builtin] {
             given::rows,
             globals::rows,
             grammar::rows,
+            hosted::rows,
             integers::rows,
             lists::rows,
             reflection::rows,

@@ -23,6 +23,8 @@ pub struct SideEffects {
     pub unrepeatable: Option<Place>,
     /// It printed an error or a warning.
     pub complains: bool,
+    /// Where the machine lost track of the host's run.
+    pub unfollowed: Option<Place>,
 }
 
 impl SideEffects {

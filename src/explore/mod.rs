@@ -10,6 +10,7 @@ mod effects;
 mod flip;
 mod frontier;
 mod guided;
+mod hosted;
 mod open;
 mod options;
 mod prune;
@@ -117,7 +118,8 @@ impl<'a> Explorer<'a> {
                 true => Box::new(sharing::Shared::new(|| options.search.frontier())),
                 false => options.search.frontier(),
             },
-            pruner: starts.first().and_then(|start| Pruner::new(subject, &options, start)),
+            pruner: (starts.first().filter(|_| program.hosting.is_none()))
+                .and_then(|start| Pruner::new(subject, &options, start)),
             rival: None,
             options,
             solver,
@@ -319,6 +321,9 @@ impl<'a> Explorer<'a> {
             Some(_) if self.options.decisions.is_some() => summary.met_decisions = true,
             Some(place) => summary.note(place, Caveat::LongPath),
             None => {}
+        }
+        if let Some(place) = run.effects.unfollowed {
+            summary.note(place, Caveat::Unfollowed);
         }
         if let Some(place) = run.effects.unrepeatable {
             summary.note(place, Caveat::Unrepeatable);

@@ -82,7 +82,9 @@ impl Runner<'_> {
         }
         let inputs = self.shadows(&mut machine, values);
         machine.survey_heads(self.subject.choices);
-        let mut run = self.observe(&mut machine, Ok(inputs), &mut Progress::default());
+        let mut run = self.hosted(&mut machine, values, !self.subject.is_open(), |machine| {
+            self.observe(machine, Ok(inputs), &mut Progress::default())
+        });
         let (journal, path) = (machine.take_journal(), machine.into_path_condition());
         if path.goal.is_impossible {
             run.observation.ending = Ending::Rejected;
@@ -135,7 +137,7 @@ impl Runner<'_> {
         progress.is_plain = true;
         let mut variables = Vec::new();
         let inputs = values.iter().map(|value| machine.build_term(value, &mut variables)).collect();
-        self.observe(machine, inputs, progress)
+        self.hosted(machine, values, true, |machine| self.observe(machine, inputs, progress))
     }
 
     pub(super) fn shadows<'r>(

@@ -34,6 +34,10 @@ pub enum Caveat {
     Constraints,
     /// A goal left the path that it was solved for. This is our fault.
     Mispredicted,
+    /// The machine could not follow the host's run, so its path condition may be another's.
+    Unfollowed,
+    /// SWI-Prolog gave another result than the machine, so the test was dropped. This is our fault.
+    Refuted,
 }
 
 #[derive(Clone, Debug)]

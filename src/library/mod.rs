@@ -40,6 +40,7 @@ pub const FILES: &[File] = files![
     System "system/flags",
     System "system/given",
     System "system/grammar",
+    System "system/hosted",
     System "system/input",
     System "system/loading",
     System "system/meta",

@@ -44,6 +44,9 @@ impl<'r> Machine<'r> {
     ) -> Step<bool> {
         let candidates = loop {
             let Some(found) = predicate else {
+                if self.is_left_to_host(key) {
+                    return self.call_host(key, then);
+                }
                 break self
                     .created_clauses(key)
                     .map_err(|stop| self.in_context(stop, "<meta-call>", 1))?;

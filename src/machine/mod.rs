@@ -17,6 +17,7 @@ mod copy;
 mod database;
 mod errors;
 mod exceptions;
+mod following;
 mod goal;
 mod heap;
 mod indexing;
@@ -42,6 +43,7 @@ pub use builtin::{Builtin, Support};
 pub use copy::{Attributes, Saved};
 pub use database::{ClauseId, End};
 pub use errors::{Step, Stop};
+pub use following::Following;
 pub use goal::GoalConstraint;
 pub use journal::{Action, Journal, Local, Symbol, Transition};
 pub use points::{Hole, Point, Points, Shape};
@@ -93,6 +95,8 @@ pub struct Effects {
     pub facts: Vec<(Term, Term)>,
     /// Where the run first printed an error or a warning, which makes a plunit suite fail.
     pub complaint: Option<Place>,
+    /// How far the run has followed the host's.
+    pub following: Option<Box<Following>>,
 }
 
 /// The state of one run.

@@ -145,6 +145,9 @@ impl<'r> Machine<'r> {
             }
             Instruction::Probe(probe) => {
                 self.trace.reach(*probe);
+                if let Some(following) = &mut self.effects.following {
+                    following.reach(*probe);
+                }
                 if self.describer.is_some() {
                     self.pass_probe();
                 }

@@ -55,6 +55,7 @@ impl Program {
         let uncompiled =
             Uncompiled { term, module: old.module, place: old.place, captured: Box::default() };
         let mut program = self.clone();
+        program.hosting.iter_mut().for_each(|hosting| hosting.is_changed = true);
         let clause = uncompiled
             .compile(&mut SourceLinker { program: &mut program, owner: None, is_closure: false })
             .ok()?;

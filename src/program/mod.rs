@@ -5,6 +5,7 @@ mod code;
 mod compile;
 mod define;
 pub mod grammar;
+mod host;
 mod module;
 mod place;
 mod predicate;
@@ -18,6 +19,7 @@ use rustc_hash::FxHashMap;
 pub use cell::{Cell, Tag};
 pub use code::{Call, Clause, Comparison, Expression, Instruction, LargeTerm, Link, Pattern, Slot};
 pub use compile::{NotCallable, Uncompiled, Unlinked};
+pub use host::{Arrival, End, Host, Hosting, LoggedCall, Question, Record, Reply};
 pub use module::Module;
 pub use place::{Place, Probe, ProbeId, ProbeKind, Role, SourceId};
 pub use predicate::{Definition, Key, MetaArgument, Predicate, Standing};
@@ -41,6 +43,8 @@ pub struct Program {
     pub globals: FxHashMap<Atom, Term>,
     /// How SWI-Prolog has a predicate of this name and arity, whether or not this program has it.
     pub standings: Option<fn(Atom, u32) -> Option<Standing>>,
+    /// The Prolog that runs each goal for real, if the user asked for one.
+    pub hosting: Option<Hosting>,
 }
 
 impl Program {

@@ -147,6 +147,8 @@ fn caveat_kind(caveat: Caveat) -> &'static str {
         Caveat::Constraints => "constraints",
         Caveat::Unrepeatable => "unrepeatable",
         Caveat::Mispredicted => "mispredicted",
+        Caveat::Unfollowed => "unfollowed",
+        Caveat::Refuted => "refuted",
     }
 }
 
@@ -161,6 +163,12 @@ fn caveat_message(caveat: Caveat) -> String {
         Caveat::LongPath => "a path was too long to flip all its decisions",
         Caveat::Constraints => "what is required of an unbound input could only be approximated",
         Caveat::Unrepeatable => "the result depends on time or chance, so it is not asserted",
+        Caveat::Unfollowed => {
+            "a run in SWI-Prolog could not be followed from here, so paths may be missing"
+        }
+        Caveat::Refuted => {
+            "SWI-Prolog gave another result, so a test was dropped (a fault in clpconc)"
+        }
         Caveat::Mispredicted => "a goal left the path that it was solved for (a fault in clpconc)",
     }
     .to_owned()

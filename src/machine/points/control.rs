@@ -40,6 +40,7 @@ impl<'r> Walk<'_, 'r> {
             draws: _,
             facts: _,
             complaint: _,
+            following: _,
         } = &self.machine.effects;
         self.tokens.push(Token::Count(bags.len()));
         let has_none = captures.is_empty()

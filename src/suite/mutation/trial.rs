@@ -40,7 +40,7 @@ impl<'a> Trial<'a> {
             run = self.run(candidate, AT_MOST);
         }
         let asks_otherwise = !candidate.run.effects.given.starts_with(&run.effects.given);
-        run.effects.unrepeatable.is_none()
+        run.effects.unrepeatable.or(candidate.run.effects.unfollowed).is_none()
             && (asks_otherwise || is_noticed(&candidate.run.observation, &run.observation))
     }
 

@@ -1,0 +1,85 @@
+//! Follows a run that a host has made: compares each probe with the logged one, and leaves to
+//! `library/system/hosted.pl` the calls whose answers are in the log.
+
+use std::sync::Arc;
+
+use clpconc_term::{Term, atom};
+
+use super::solve::Continuation;
+use super::{Machine, Step};
+use crate::program::{Cell, Host, Key, LoggedCall, ProbeId, Record, Reply};
+
+#[derive(Clone)]
+pub struct Following {
+    calls: Arc<[LoggedCall]>,
+    /// The calls before this one have been made or passed over.
+    next_call: usize,
+    /// The run to compare with, if it was one of this very goal and program.
+    leader: Option<(Arc<dyn Host>, Arc<Record>)>,
+    next_arrival: usize,
+    /// The first probe that the machine reached and the host, at that point, did not.
+    strayed_at: Option<ProbeId>,
+}
+
+impl Following {
+    pub fn new(host: Arc<dyn Host>, record: Arc<Record>) -> Following {
+        let calls = record.calls.clone();
+        Following { leader: Some((host, record)), ..Following::of_calls(calls) }
+    }
+
+    /// Takes the answers of these calls, and compares nothing.
+    pub fn of_calls(calls: Arc<[LoggedCall]>) -> Following {
+        Following { calls, next_call: 0, leader: None, next_arrival: 0, strayed_at: None }
+    }
+
+    #[cold]
+    pub(super) fn reach(&mut self, probe: ProbeId) {
+        let is_logged = self.leader.as_ref().is_some_and(|(host, _)| host.logs(probe));
+        if is_logged && self.strayed_at.is_none() {
+            match self.expected() {
+                Some((position, expected)) if expected == probe => self.next_arrival = position + 1,
+                _ => self.strayed_at = Some(probe),
+            }
+        }
+    }
+
+    /// The probes that the machine and the host went on to after the last that they shared.
+    pub fn parting(&self) -> [Option<ProbeId>; 2] {
+        [self.strayed_at, self.expected().map(|(_, probe)| probe)]
+    }
+
+    /// The position of the next logged call that is a variant of the goal.
+    pub fn take_call(&mut self, goal: &Term) -> Option<usize> {
+        let call = (self.next_call..self.calls.len()).find(|&it| self.calls[it].goal == *goal)?;
+        self.next_call = call + 1;
+        Some(call)
+    }
+
+    pub fn reply(&self, call: usize, attempt: usize) -> Option<&(Reply, String)> {
+        self.calls.get(call)?.replies.get(attempt)
+    }
+
+    fn expected(&self) -> Option<(usize, ProbeId)> {
+        let later = &self.leader.as_ref()?.1.arrivals[self.next_arrival..];
+        let offset = later.iter().position(|arrival| !arrival.is_callback)?;
+        Some((self.next_arrival + offset, later[offset].probe))
+    }
+}
+
+impl<'r> Machine<'r> {
+    /// Whether the log has a call of this predicate, which the program lacks.
+    pub(super) fn is_left_to_host(&self, key: Key) -> bool {
+        let Some(following) = &self.effects.following else { return false };
+        let is_its_call = |call: &LoggedCall| Key::of(key.module, &call.goal) == Some(key);
+        self.database.created(key).is_none()
+            && following.calls[following.next_call..].iter().any(is_its_call)
+    }
+
+    pub(super) fn call_host(&mut self, key: Key, then: Continuation<'r>) -> Step<bool> {
+        let args = std::mem::take(&mut self.args);
+        let goal =
+            if args.is_empty() { Cell::atom(key.name) } else { self.structure(key.name, &args) };
+        self.resume(then);
+        self.hand_over(atom!("$logged"), &[goal])
+    }
+}
