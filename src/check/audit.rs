@@ -69,8 +69,10 @@ pub fn check(
     plan: &Plan,
     report: &dyn Fn(u64),
 ) -> Result<Audit, PlanError> {
-    let subjects: Vec<_> =
-        targets.iter().map(|it| Subject::new(&it.mode, &plan.assumptions, plan.depth)).collect();
+    let assuming =
+        |it: &Target| Target { mode: it.mode.clone().assuming(&plan.assumptions), ..*it };
+    let targets: Vec<_> = targets.iter().map(assuming).collect();
+    let subjects: Vec<_> = targets.iter().map(|it| Subject::new(&it.mode, plan.depth)).collect();
     plan.check_starts(&subjects)?;
     let settings: Vec<_> = (targets.iter().zip(subjects))
         .map(|(target, subject)| Setting::new(loaded, target, subject, plan))

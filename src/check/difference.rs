@@ -68,8 +68,8 @@ pub fn compare(
     plan: &Plan,
     report: &dyn Fn(u64),
 ) -> Result<Comparison, PlanError> {
-    let subjects: Vec<_> =
-        modes.iter().map(|mode| Subject::new(mode, &plan.assumptions, plan.depth)).collect();
+    let modes: Vec<_> = modes.into_iter().map(|mode| mode.assuming(&plan.assumptions)).collect();
+    let subjects: Vec<_> = modes.iter().map(|mode| Subject::new(mode, plan.depth)).collect();
     plan.check_starts(&subjects)?;
     let (mut found, mut summaries) = (Differences::default(), Vec::new());
     for (index, (mode, subject)) in modes.iter().zip(subjects).enumerate() {

@@ -202,7 +202,7 @@ mod tests {
     /// Samples the paths of the paper's Example 1, keeping only some of their conditions.
     fn example_1(keeps: impl Fn(usize, &Formula) -> bool) -> Soundness {
         let loaded = load::load_text(include_str!("../../programs/paper/example1.pl")).unwrap();
-        let subject = Subject::new(&modes::entries(&loaded, &[]).unwrap()[0], &[], Some(2));
+        let subject = Subject::new(&modes::entries(&loaded, &[]).unwrap()[0], Some(2));
         let sampling = Sampling { goals: 400, cancel: Arc::default() };
         let mut explorer = Explorer::new(&loaded.program, &subject, sampling.options(), Vec::new());
         let mut cases = sampling.paths(&mut explorer);

@@ -52,7 +52,7 @@ pub fn soundness(arguments: &SoundnessArguments) -> Result<Status, Refusal> {
 
     let sampling = Sampling { goals: goals.get(), cancel: session.cancel.clone() };
     let rows = files.par_iter().zip(&programs).map(|(file, (loaded, modes))| {
-        let check = |mode| sampling.check(&loaded.program, &Subject::new(mode, &[], Some(*depth)));
+        let check = |mode| sampling.check(&loaded.program, &Subject::new(mode, Some(*depth)));
         let entries: Vec<_> = modes.par_iter().map(check).collect();
         SoundnessRow::new(file.display().to_string(), &loaded.program, &entries)
     });

@@ -6,7 +6,6 @@ use clpconc_term::{Atom, Term, atom};
 use super::open;
 use crate::modes::{Direction, Mode, Parameter};
 use crate::program::Key;
-use crate::syntax::Sentence;
 
 /// In its goals, variable `n` is the `n`th input for as long as there are inputs.
 /// The variables above those are unbound at the call.
@@ -27,7 +26,7 @@ pub struct Subject {
 
 impl Subject {
     /// A call of a predicate in a mode. An assumption refers to the arguments by their names.
-    pub fn new(mode: &Mode, assumptions: &[Sentence], depth: Option<u32>) -> Subject {
+    pub fn new(mode: &Mode, depth: Option<u32>) -> Subject {
         let is_input = |direction| direction != Direction::Out;
         let is_open = mode.parameters.iter().any(|it| it.direction == Direction::Open);
         let inputs_of = |sort: fn(&Parameter) -> &Sort| -> Vec<Input> {
@@ -63,7 +62,7 @@ impl Subject {
                 parameter.checks.iter().map(|check| check.substitute(&mut |_| argument.clone())),
             );
         }
-        for assumption in assumptions {
+        for assumption in &mode.assumptions {
             let named = |name: &Atom| {
                 mode.parameters.iter().position(|parameter| parameter.name == Some(*name))
             };
@@ -73,7 +72,7 @@ impl Subject {
                 })
                 .collect();
             conditions
-                .push(assumption.term.substitute(&mut |number| values[number as usize].clone()));
+                .push(assumption.goal.substitute(&mut |number| values[number as usize].clone()));
         }
 
         let text =

@@ -164,8 +164,13 @@ impl Loader<'_> {
 
     /// The texts may be in any syntax, so each name is looked for as a substring.
     pub(super) fn autoload_mentions(&mut self) {
+        let source = self.loaded.program.source(Place { source: self.loaded.source, offset: 0 });
+        let comments = self.loaded.comments.iter().filter_map(|it| source?.text.get(it.clone()));
+        // A comment that is addressed to clpconc may hold a goal.
+        let addressed = comments.filter(|comment| comment.contains("clpconc:")).map(str::to_owned);
+        let mentions: Vec<_> = addressed.chain(self.request.mentions.iter().cloned()).collect();
         for key in HEADERS.iter().flat_map(|header| &header.autoloaded) {
-            if self.request.mentions.iter().any(|text| text.contains(key.name.as_str())) {
+            if mentions.iter().any(|text| text.contains(key.name.as_str())) {
                 self.autoload(key.name);
             }
         }

@@ -3,7 +3,7 @@
 use clpconc_solver::Sort;
 use clpconc_term::{Atom, Term, atom};
 
-use super::declared::{Declarations, declarations};
+use super::declared::{Declaration, Declarations, declarations};
 use super::infer::{Guess, Inference};
 use super::names::name_parameters;
 use super::template::{Argument, Template};
@@ -20,9 +20,9 @@ pub(super) struct Completer<'l> {
 }
 
 impl<'l> Completer<'l> {
-    pub fn new(loaded: &'l Loaded, notation: &Syntax) -> Completer<'l> {
-        let declarations = declarations(loaded, notation);
-        Completer { loaded, declarations, inference: Inference::new(&loaded.program) }
+    pub fn new(loaded: &'l Loaded, notation: &Syntax) -> Result<Completer<'l>, ModeError> {
+        let declarations = declarations(loaded, notation)?;
+        Ok(Completer { loaded, declarations, inference: Inference::new(&loaded.program) })
     }
 
     /// A mode from the command line, where a type that is unknown or empty is an error.
@@ -35,16 +35,19 @@ impl<'l> Completer<'l> {
 
     /// The declared modes of a predicate, or else the inferred ones. There is at least one.
     pub fn modes_of(&mut self, key: Key) -> Vec<Mode> {
-        let declared = self.declarations.get(&key).cloned().unwrap_or_default();
-        let mut templates: Vec<_> =
-            declared.into_iter().map(|(it, place)| (it, ModeOrigin::Declared(place))).collect();
-        if templates.is_empty() {
-            templates
-                .push((Template::blank(key, is_grammar(self.loaded, key)), ModeOrigin::Inferred));
-        }
         let mut modes = Vec::new();
-        for (template, origin) in templates {
-            add_new(&mut modes, self.decided(&template, origin));
+        let Some(declared) = self.declarations.get(&key).cloned() else {
+            let template = Template::blank(key, is_grammar(self.loaded, key));
+            add_new(&mut modes, self.decided(&template, ModeOrigin::Inferred));
+            return modes;
+        };
+        for Declaration { template, place, assumptions } in declared {
+            let mut decided = self.decided(&template, ModeOrigin::Declared(place));
+            for mode in &mut decided {
+                let fitting = assumptions.iter().filter(|it| it.is_about_inputs(&mode.parameters));
+                mode.assumptions = fitting.cloned().collect();
+            }
+            add_new(&mut modes, decided);
         }
         modes
     }
@@ -91,6 +94,7 @@ impl<'l> Completer<'l> {
                 parameters,
                 determinism,
                 origin,
+                assumptions: Vec::new(),
                 phrase_sort: phrase_sort.clone(),
             }
         };

@@ -1,4 +1,4 @@
-//! The modes that a file declares, in PlDoc comments and `mode` directives.
+//! The modes that a file declares, in PlDoc comments and `mode` directives, with their assumptions.
 //!
 //! Comments are prose, so a line that cannot be read as a mode is passed over in silence.
 
@@ -6,6 +6,7 @@ use clpconc_term::{Atom, Term};
 use rustc_hash::FxHashMap;
 
 use super::template::{Line, Template};
+use super::{Assumption, ModeError};
 use crate::load::Loaded;
 use crate::program::{Key, Place};
 use crate::syntax::Syntax;
@@ -13,58 +14,101 @@ use crate::syntax::Syntax;
 /// How many lines of a comment one mode may take.
 const MAX_LINES: usize = 12;
 
-pub(super) type Declarations = FxHashMap<Key, Vec<(Template, Place)>>;
+pub(super) type Declarations = FxHashMap<Key, Vec<Declaration>>;
 
-pub(super) fn declarations(loaded: &Loaded, notation: &Syntax) -> Declarations {
+#[derive(Clone)]
+pub(super) struct Declaration {
+    pub template: Template,
+    pub place: Place,
+    pub assumptions: Vec<Assumption>,
+}
+
+pub(super) fn declarations(loaded: &Loaded, notation: &Syntax) -> Result<Declarations, ModeError> {
     let mut found = Vec::new();
-    for header in headers(loaded) {
-        let modes = modes_in(&header, notation, loaded.module).into_iter();
-        found.extend(modes.map(|(template, offset)| {
-            (template, Place { source: loaded.source, offset: offset as u32 })
-        }));
+    for comment in comments(loaded) {
+        found.extend(comment.declarations(loaded, notation)?);
     }
-    for (directive, place) in &loaded.mode_directives {
+    for &(ref directive, place) in &loaded.mode_directives {
         let templates = heads_in(directive).into_iter();
         let templates = templates.filter_map(|head| Template::of_head(head, &[], loaded.module));
-        found.extend(templates.map(|template| (template, *place)));
+        found.extend(templates.map(|template| Declaration {
+            template,
+            place,
+            assumptions: vec![],
+        }));
     }
     let mut declarations = Declarations::default();
-    for (template, place) in found {
-        declarations.entry(template.key).or_default().push((template, place));
+    for declaration in found {
+        declarations.entry(declaration.template.key).or_default().push(declaration);
     }
-    declarations
+    Ok(declarations)
 }
 
-/// The lines of a comment that may hold modes, each with its offset in the file.
-type Header<'t> = Vec<(&'t str, usize)>;
+/// A comment up to the next code or PlDoc header. Each line has its offset in the file.
+#[derive(Default)]
+struct Comment<'t> {
+    /// The lines that may hold modes.
+    header: Vec<(&'t str, usize)>,
+    body: Vec<(&'t str, usize)>,
+}
 
-fn headers(loaded: &Loaded) -> Vec<Header<'_>> {
+impl Comment<'_> {
+    fn declarations(
+        &self,
+        loaded: &Loaded,
+        notation: &Syntax,
+    ) -> Result<Vec<Declaration>, ModeError> {
+        let place = |offset: usize| Place { source: loaded.source, offset: offset as u32 };
+        let modes = modes_in(&self.header, notation, loaded.module);
+        let templates: Vec<_> = modes.iter().map(|(template, _)| template).collect();
+        let stated = (self.header.iter().chain(&self.body))
+            .filter_map(|&(line, at)| Assumption::in_comment(line, place(at), &templates, loaded))
+            .collect::<Result<Vec<_>, _>>()?;
+        let declaration = |(template, offset): &(Template, usize)| {
+            let assumptions = stated.iter().filter(|it| it.concerns(template, &templates));
+            let assumptions = assumptions.cloned().collect();
+            Declaration { template: template.clone(), place: place(*offset), assumptions }
+        };
+        Ok(modes.iter().map(declaration).collect())
+    }
+}
+
+fn comments(loaded: &Loaded) -> Vec<Comment<'_>> {
     let text = super::source_text(loaded);
-    let mut headers: Vec<Header> = Vec::new();
-    let mut previous_end = None;
+    let (mut comments, mut current) = (Vec::new(), Comment::default());
+    let mut previous_end = 0;
     for range in &loaded.comments {
-        let comment = &text[range.clone()];
-        if let Some(body) = comment.strip_prefix("/**") {
-            headers.push(block_header(body.strip_suffix("*/").unwrap_or(body), range.start + 3));
-        } else if let Some(line) = comment.strip_prefix("%!").or(comment.strip_prefix("%%")) {
-            let follows = previous_end.is_some_and(|end| text[end..range.start].trim().is_empty());
-            match headers.last_mut() {
-                Some(header) if follows => header.push((line, range.start)),
-                _ => headers.push(vec![(line, range.start)]),
-            }
-            previous_end = Some(range.end);
+        let written = &text[range.clone()];
+        let header = written.strip_prefix("%!").or(written.strip_prefix("%%"));
+        let follows_code = !text[previous_end..range.start].trim().is_empty();
+        let follows_body = header.is_some() && !current.body.is_empty();
+        if follows_code || follows_body || written.starts_with("/**") {
+            comments.push(std::mem::take(&mut current));
         }
+        match (header, written.strip_prefix("/*")) {
+            (Some(line), _) => current.header.push((line, range.start)),
+            (_, Some(block)) => current.add_block(block, range.start + 2),
+            _ => current.body.push((written, range.start)),
+        }
+        previous_end = range.end;
     }
-    headers
+    comments.push(current);
+    comments
 }
 
-/// The first paragraph of a `/** ... */` comment.
-fn block_header(body: &str, mut offset: usize) -> Header<'_> {
-    let lines = body.split_inclusive('\n').map(|line| {
-        offset += line.len();
-        (line.trim_start_matches([' ', '\t', '*']).trim_end(), offset - line.len())
-    });
-    lines.skip_while(|line| line.0.is_empty()).take_while(|line| !line.0.is_empty()).collect()
+impl<'t> Comment<'t> {
+    /// Takes what follows a `/*`. The header of a `/** ... */` comment is its first paragraph.
+    fn add_block(&mut self, block: &'t str, mut offset: usize) {
+        let lines = block.strip_suffix("*/").unwrap_or(block).split_inclusive('\n').map(|line| {
+            offset += line.len();
+            (line.trim_start_matches([' ', '\t', '*']).trim_end(), offset - line.len())
+        });
+        let mut lines = lines.skip_while(|line| line.0.is_empty());
+        if block.starts_with('*') {
+            self.header.extend(lines.by_ref().take_while(|line| !line.0.is_empty()));
+        }
+        self.body.extend(lines);
+    }
 }
 
 /// A mode runs on while a bracket is open, and takes a line that starts with `is`.

@@ -22,6 +22,12 @@ pub enum ModeError {
     },
     UnknownType(String),
     EmptyType(String),
+    /// A comment's `clpconc: assume(Goal)`. The reason has it as its subject.
+    BadAssumption {
+        file: String,
+        line: u32,
+        reason: String,
+    },
     NothingToTest,
 }
 
@@ -48,6 +54,9 @@ impl fmt::Display for ModeError {
                 DOCUMENTED_TYPES.join(", ")
             ),
             ModeError::EmptyType(name) => write!(formatter, "the type {name} is empty"),
+            ModeError::BadAssumption { file, line, reason } => {
+                write!(formatter, "{file}:{line}: the assumption {reason}")
+            }
             ModeError::NothingToTest => {
                 formatter.write_str("the file defines no predicate to test")
             }

@@ -3,6 +3,7 @@
 //! A `request` or a `declared` mode is a `template`, which may leave things unsaid. `complete` fills
 //! those in from `infer`. With no request, `roots` picks the predicates.
 
+mod assumption;
 mod complete;
 mod declared;
 mod error;
@@ -17,6 +18,7 @@ mod template;
 mod tests;
 mod types;
 
+pub use assumption::Assumption;
 pub use error::ModeError;
 pub use mode::{Determinism, Direction, Mode, ModeOrigin, Parameter};
 pub use seeds::seeds;
@@ -33,7 +35,7 @@ pub const MENTIONS: &str = "maplist member select >>";
 /// The modes that the requests name, in their order, or with none those of the file's entry points.
 pub fn entries(loaded: &Loaded, requests: &[String]) -> Result<Vec<Mode>, ModeError> {
     let notation = template::notation(&syntax(loaded));
-    let mut completer = Completer::new(loaded, &notation);
+    let mut completer = Completer::new(loaded, &notation)?;
     let mut modes = Vec::new();
     for text in requests {
         let named = match Request::read(text, loaded, &notation)? {
@@ -57,7 +59,7 @@ fn add_new(modes: &mut Vec<Mode>, more: Vec<Mode>) {
 }
 
 fn syntax(loaded: &Loaded) -> Syntax {
-    loaded.program.module(loaded.module).map(|module| module.syntax.clone()).unwrap_or_default()
+    loaded.program.syntax(loaded.module)
 }
 
 fn source_text(loaded: &Loaded) -> &str {

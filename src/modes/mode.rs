@@ -5,6 +5,7 @@ use std::fmt;
 use clpconc_solver::Sort;
 use clpconc_term::{Atom, Term};
 
+use super::Assumption;
 use crate::program::{Key, Place};
 use crate::syntax::{Operators, WriteOptions, write_term};
 
@@ -17,6 +18,8 @@ pub struct Mode {
     pub parameters: Vec<Parameter>,
     pub determinism: Option<Determinism>,
     pub origin: ModeOrigin,
+    /// Only inputs of which all these hold are tested.
+    pub assumptions: Vec<Assumption>,
     pub(super) phrase_sort: Sort,
 }
 

@@ -97,6 +97,10 @@ impl Template {
         Template { key, is_grammar, arguments, determinism: None }
     }
 
+    pub fn argument(&self, name: Atom) -> Option<&Argument> {
+        self.arguments.iter().find(|argument| argument.name == Some(name))
+    }
+
     pub fn of_head(head: &Term, variable_names: &[Atom], module: Atom) -> Option<Template> {
         let (module, head) = unqualified(module, head);
         let arguments = head.args().iter().map(|term| Argument::of(term, variable_names)).collect();

@@ -23,6 +23,8 @@ const SHOWN: usize = 10;
 struct SavedComparison {
     format: u32,
     verdict: &'static str,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    assumptions: Vec<SavedRemark>,
     stop: &'static str,
     exact: bool,
     reasons: Vec<SavedRemark>,
@@ -42,7 +44,10 @@ struct SavedDifference {
 impl Written for Report<'_, Comparison> {
     fn write_text(&self, out: &mut Screen) -> io::Result<()> {
         let Comparison { modes, differences, summary, .. } = self.suite;
-        modes.iter().try_for_each(|mode| out.paint_line(HEADING, mode))?;
+        for mode in modes {
+            out.paint_line(HEADING, mode)?;
+            self.write_assumptions(mode, "  ", out)?;
+        }
         for difference in differences.iter().take(SHOWN) {
             self.write_difference(difference, out)?;
         }
@@ -80,6 +85,7 @@ impl Report<'_, Comparison> {
                 [] => "none-found",
                 _ => "differ",
             },
+            assumptions: self.suite.modes.iter().flat_map(|it| self.assumptions(it)).collect(),
             stop: self.stop_name(summary.stop),
             exact: summary.is_exact() && !has_uncompared,
             reasons: self.obstacles_to_sameness(),

@@ -46,6 +46,7 @@ fn saved_entry(report: &Report, Entry { mode, summary, tests, .. }: &Entry) -> S
         predicate: mode.indicator(),
         module: mode.key.module.to_string(),
         mode: mode.compact(),
+        assumptions: report.assumptions(mode),
         stop: report.stop_name(summary.stop).to_owned(),
         exact: summary.is_exact(),
         reasons: report.reasons(std::iter::once(summary)),

@@ -1,5 +1,6 @@
 //! Results as text, and in the formats that `format` lists. Nothing here opens a file.
 
+mod assumptions;
 mod check;
 mod difference;
 mod finding;

@@ -25,7 +25,9 @@ const MAX_REMARKS: usize = 12;
 pub fn write(report: &Report, out: &mut Screen) -> io::Result<()> {
     for entry in &report.suite.entries {
         out.paint(HEADING, &entry.mode)?;
-        out.paint_line(ASIDE, format_args!("    {}\n", origin(report, entry)))?;
+        out.paint_line(ASIDE, format_args!("    {}", origin(report, entry)))?;
+        report.write_assumptions(&entry.mode, "", out)?;
+        writeln!(out)?;
         let operators = operators(report, entry);
         let row = |test: Test| {
             let named = NamedGoal::new(&test.goal, &entry.mode, &operators);

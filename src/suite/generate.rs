@@ -105,12 +105,12 @@ pub fn generate(
     report: &(dyn Fn(Progress) + Sync),
 ) -> Result<Suite, PlanError> {
     let program = &loaded.program;
+    let modes: Vec<_> = modes.into_iter().map(|mode| mode.assuming(&plan.assumptions)).collect();
     let subjects: Vec<_> = modes
         .iter()
         .map(|mode| Subject {
             choices: plan.choices,
-            ..Subject::new(mode, &plan.assumptions, plan.depth)
-                .with_supplies(&plan.supplies, plan.depth)
+            ..Subject::new(mode, plan.depth).with_supplies(&plan.supplies, plan.depth)
         })
         .collect();
     plan.check_starts(&subjects)?;

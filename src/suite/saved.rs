@@ -40,6 +40,9 @@ pub struct SavedEntry {
     pub predicate: String,
     pub module: String,
     pub mode: String,
+    /// The goals that all inputs satisfy, each with its line if a comment states it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub assumptions: Vec<SavedRemark>,
     pub stop: String,
     pub exact: bool,
     /// Why `exact` is false.

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod check;
+mod comments;
 mod constraints;
 mod diff;
 mod export;

@@ -24,6 +24,8 @@ struct SavedExamination {
     predicate: String,
     module: String,
     mode: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    assumptions: Vec<SavedRemark>,
     verdict: &'static str,
     stop: &'static str,
     exact: bool,
@@ -52,6 +54,7 @@ fn saved_entry(report: &Report<Audit>, entry: &Examination) -> SavedExamination 
         predicate: mode.indicator(),
         module: mode.key.module.to_string(),
         mode: mode.compact(),
+        assumptions: report.assumptions(mode),
         verdict: verdict_name(entry.verdict),
         stop: report.stop_name(entry.summary.stop),
         exact: entry.summary.is_exact() && !entry.has_more_answers,

@@ -37,6 +37,7 @@ pub fn write_summary(report: &Report<Audit>, out: &mut Screen) -> io::Result<()>
         };
         out.paint(HEADING, format_args!("{role}{mode}"))?;
         out.paint_line(ASIDE, origin)?;
+        report.write_assumptions(mode, "  ", out)?;
         out.paint_line(style, format_args!("  {}", verdict(report, entry)))?;
         if entry.verdict == Verdict::NoneFound {
             let mut remarks = Vec::new();

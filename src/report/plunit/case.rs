@@ -2,7 +2,7 @@
 
 use clpconc_term::{Atom, Term, atom};
 
-use super::constraints::boundary_checks;
+use super::boundaries::boundary_checks;
 use super::quoted;
 use super::wrap::wrapped;
 use crate::explore::{Boundary, Ending, constrained, split_constraints};

@@ -1,7 +1,7 @@
 //! A suite as a plunit file that passes in SWI-Prolog 9 with no warning.
 
+mod boundaries;
 mod case;
-mod constraints;
 mod names;
 mod support;
 mod wrap;
@@ -15,6 +15,7 @@ use super::Report;
 use crate::library;
 use crate::syntax::{Operators, term_text};
 use names::Names;
+use support::Support;
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let user = report.loaded.program.module(atom!("user"));
@@ -25,11 +26,13 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
                    % read them before you rely on them.";
     write_loading(report, purpose, out)?;
     writeln!(out, "\n:- begin_tests({unit}).")?;
-    constraints::write_definitions(report, out)?;
-    support::write(report.suite.entries.iter().flat_map(|entry| entry.tests.iter()), out)?;
+    Support::of(report.suite.entries.iter().flat_map(|entry| entry.tests.iter())).write(out)?;
     let mut names = Names::default();
     for entry in &report.suite.entries {
         writeln!(out, "\n% {}", comment(&entry.mode.to_string()))?;
+        for assumption in report.assumptions(&entry.mode) {
+            writeln!(out, "% assuming {}", comment(&assumption.message))?;
+        }
         for test in entry.tests.iter() {
             let name = names.for_test(report, entry, &test);
             writeln!(

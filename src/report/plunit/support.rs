@@ -1,37 +1,72 @@
-//! The helper predicates that a suite defines if its tests use them.
+//! The imports and helper predicates that a suite has if its tests use them.
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use clpconc_term::{Term, atom};
 
+use crate::explore::{is_integer_constraint, split_constraints};
+use crate::library;
 use crate::program::Key;
 use crate::suite::Test;
 
-pub fn write(tests: impl Iterator<Item = Test>, out: &mut dyn Write) -> io::Result<()> {
-    let effects: Vec<_> =
-        tests.filter(|test| test.is_runnable()).map(|test| test.effects).collect();
-    let stubbed: BTreeSet<Key> =
-        effects.iter().flat_map(|effects| &effects.given).filter_map(source_of).collect();
-    if !stubbed.is_empty() {
-        writeln!(out, "\n{}", include_str!("given.pl"))?;
+#[derive(Default)]
+pub struct Support {
+    /// The constraints to import from library(clpfd), whose operators are left alone.
+    constraints: BTreeSet<&'static str>,
+    has_nomatch: bool,
+    stubbed: BTreeSet<Key>,
+    has_facts: bool,
+    has_changes: bool,
+    has_complaints: bool,
+}
+
+impl Support {
+    pub fn of(tests: impl Iterator<Item = Test>) -> Support {
+        let mut support = Support::default();
+        tests.for_each(|test| support.add(&test));
+        support
     }
-    for key in stubbed {
-        if key.module == atom!("random") {
-            writeln!(out, ":- use_module(library(random), []).")?;
+
+    fn add(&mut self, test: &Test) {
+        for constraint in split_constraints(&test.goal).0 {
+            let name = constraint.parts().0;
+            self.constraints.extend(is_integer_constraint(constraint).then_some(name));
+            self.has_nomatch |= name == "nomatch";
         }
-        writeln!(out, ":- stub({}:{key}).", key.module)?;
+        if test.is_runnable() {
+            self.stubbed.extend(test.effects.given.iter().filter_map(source_of));
+            self.has_facts |= !test.effects.facts.is_empty();
+            self.has_changes |= !test.effects.changed.is_empty();
+            self.has_complaints |= test.effects.complains;
+        }
     }
-    if effects.iter().any(|effects| !effects.facts.is_empty()) {
-        write!(out, "\n{}", include_str!("with_facts.pl"))?;
+
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        if !self.constraints.is_empty() {
+            let imports: Vec<_> = self.constraints.iter().map(|it| format!("({it})/2")).collect();
+            writeln!(out, "\n:- use_module(library(clpfd), [{}]).", imports.join(", "))?;
+        }
+        if self.has_nomatch {
+            write!(out, "\n{}", library::clauses_of("nomatch"))?;
+        }
+        if !self.stubbed.is_empty() {
+            writeln!(out, "\n{}", include_str!("given.pl"))?;
+        }
+        for key in &self.stubbed {
+            if key.module == atom!("random") {
+                writeln!(out, ":- use_module(library(random), []).")?;
+            }
+            writeln!(out, ":- stub({}:{key}).", key.module)?;
+        }
+        let helpers = [
+            (self.has_facts, include_str!("with_facts.pl")),
+            (self.has_changes, include_str!("restoring.pl")),
+            (self.has_complaints, include_str!("quietly.pl")),
+        ];
+        let mut used = helpers.into_iter().filter(|(is_used, _)| *is_used);
+        used.try_for_each(|(_, text)| write!(out, "\n{text}"))
     }
-    if effects.iter().any(|effects| !effects.changed.is_empty()) {
-        write!(out, "\n{}", include_str!("restoring.pl"))?;
-    }
-    if effects.iter().any(|effects| effects.complains) {
-        write!(out, "\n{}", include_str!("quietly.pl"))?;
-    }
-    Ok(())
 }
 
 /// The predicate of SWI-Prolog that gave an answer.

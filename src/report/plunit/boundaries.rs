@@ -1,33 +1,10 @@
-//! What a suite needs for goals and answers with constraints.
-
-use std::collections::BTreeSet;
-use std::io::{self, Write};
+//! Tests of answers that are still constrained.
 
 use clpconc_term::Term;
 
-use crate::explore::{Boundary, is_integer_constraint, split_constraints};
-use crate::library;
-use crate::report::Report;
+use crate::explore::Boundary;
 use crate::report::terms::{ARGUMENT, NamedGoal, OPERAND};
 use crate::syntax::term_text;
-
-/// Makes the constraints of the goals known inside the unit, and leaves its operators alone.
-pub fn write_definitions(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let tests = report.suite.entries.iter().flat_map(|entry| entry.tests.iter());
-    let goals: Vec<_> = tests.map(|test| test.goal).collect();
-    let constraints: Vec<&Term> = goals.iter().flat_map(|goal| split_constraints(goal).0).collect();
-    let imports: BTreeSet<_> = (constraints.iter().filter(|it| is_integer_constraint(it)))
-        .map(|constraint| format!("({})/2", constraint.parts().0))
-        .collect();
-    if !imports.is_empty() {
-        let imports = Vec::from_iter(imports).join(", ");
-        writeln!(out, "\n:- use_module(library(clpfd), [{imports}]).")?;
-    }
-    if constraints.iter().any(|constraint| constraint.parts().0 == "nomatch") {
-        write!(out, "\n{}", library::clauses_of("nomatch"))?;
-    }
-    Ok(())
-}
 
 /// The goals of a test which asserts what one answer accepts and rejects.
 pub fn boundary_checks(

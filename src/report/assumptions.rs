@@ -1,0 +1,39 @@
+//! What a mode assumes of its inputs, and who said so.
+
+use std::io::{self, Write};
+
+use super::screen::ASIDE;
+use super::{Report, Screen};
+use crate::modes::{Assumption, Mode};
+use crate::program::Place;
+use crate::suite::SavedRemark;
+use crate::syntax::{WriteOptions, write_term};
+
+impl<T> Report<'_, T> {
+    /// A remark for each, whose message is the goal. One that has no line was given by the caller.
+    pub(super) fn assumptions(&self, mode: &Mode) -> Vec<SavedRemark> {
+        let remark = |Assumption { goal, variable_names, place }: &Assumption| {
+            let operators = self.loaded.program.syntax(mode.key.module).operators;
+            let mut text = String::new();
+            write_term(&mut text, goal, &operators, &WriteOptions::WRITEQ, &mut |text, number| {
+                text.push_str(variable_names[number as usize].as_str());
+            });
+            self.remark("assumption", place.unwrap_or(Place::NOWHERE), text)
+        };
+        mode.assumptions.iter().map(remark).collect()
+    }
+
+    /// A line for each, to go under the mode.
+    pub(super) fn write_assumptions(
+        &self,
+        mode: &Mode,
+        margin: &str,
+        out: &mut Screen,
+    ) -> io::Result<()> {
+        self.assumptions(mode).into_iter().try_for_each(|SavedRemark { line, message, .. }| {
+            let origin = line.map_or("as given".into(), |it| format!("as declared at line {it}"));
+            write!(out, "{margin}assuming {message}")?;
+            out.paint_line(ASIDE, format_args!("    {origin}"))
+        })
+    }
+}
