@@ -81,6 +81,7 @@ fn plan(size: u32, search: Search, pruning: Pruning) -> Plan {
         answers: 10,
         steps: None,
         decisions: None,
+        previous: Default::default(),
         assumptions: length("Links").into_iter().collect(),
         choices: false,
         supplies: Vec::new(),

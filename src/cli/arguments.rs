@@ -56,6 +56,15 @@ pub enum Command {
   clpconc sequence vending.pl --init init/1 --step step/3 --diagram vending.dot -o vending.plt
   clpconc sequence tickets.pl --call issue/1 redeem/2 --invariant balanced/0 --length 4")]
     Sequence(super::sequence::SequenceArguments),
+    /// Print the completion script for a shell.
+    #[command(after_help = "Example:
+  clpconc completions bash > ~/.local/share/bash-completion/completions/clpconc")]
+    Completions(super::completions::CompletionsArguments),
+    /// Print a man page, or write them all to a folder.
+    #[command(after_help = "Examples:
+  clpconc manual run | man -l -
+  clpconc manual --into ~/.local/share/man/man1")]
+    Manual(super::manual::ManualArguments),
 }
 
 #[derive(Args)]

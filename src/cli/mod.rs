@@ -2,8 +2,11 @@
 
 mod arguments;
 mod check;
+mod completions;
 mod diff;
+mod manual;
 mod output;
+mod previous;
 mod progress;
 mod project;
 mod replay;
@@ -53,6 +56,8 @@ pub fn main() -> ExitCode {
         Command::Sequence(arguments) => sequence::sequence(&arguments),
         Command::Check(arguments) => check::check(&arguments),
         Command::Diff(arguments) => diff::diff(&arguments),
+        Command::Completions(arguments) => completions::completions(&arguments),
+        Command::Manual(arguments) => manual::manual(&arguments),
     });
     let status = match outcome {
         Ok(Ok(status)) => status,

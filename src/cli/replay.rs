@@ -7,7 +7,7 @@ use clap::Args;
 use super::session::{Domain, Session, SessionArguments};
 use super::{Refusal, Status, output};
 use crate::report;
-use crate::suite::{Replay, SavedSuite};
+use crate::suite::{Replay, Replayed, SavedSuite};
 
 #[derive(Args)]
 pub struct ReplayArguments {
@@ -31,9 +31,12 @@ pub fn replay(
     let folder = path.parent().unwrap_or(Path::new(""));
     let arguments = with_saved(session, &replay.suite, folder);
     let session = Session::start(&arguments)?;
-    let loaded = session.load(&folder.join(&replay.suite.file), replay.goals())?;
+    let mut replayed = Replayed::default();
+    for file in replay.files() {
+        let loaded = session.load(&folder.join(file), replay.goals(file))?;
+        replay.run(file, &loaded.program, &session.cancel, &mut replayed);
+    }
 
-    let replayed = replay.run(&loaded.program, &session.cancel);
     let is_updated = *update && !replayed.changes.is_empty() && replayed.unfinished == 0;
     if is_updated {
         let text = replay.updated(&replayed.changes).map_err(Refusal::new)?;

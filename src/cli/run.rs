@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use super::arguments::SearchArguments;
+use super::previous::{PreviousArguments, tell_changes};
 use super::progress::ProgressLine;
 use super::reports::{Outputs, Threshold};
 use super::session::{Session, SessionArguments, read_goals};
@@ -37,6 +38,8 @@ pub struct RunArguments {
     #[command(flatten)]
     pub output: Outputs<Report<'static>>,
     #[command(flatten)]
+    pub previous: PreviousArguments,
+    #[command(flatten)]
     pub threshold: Threshold,
 }
 
@@ -57,7 +60,8 @@ pub fn run(arguments: &RunArguments) -> Result<Status, Refusal> {
     }
     let loaded = session.load(file, arguments.mentions())?;
     let modes = modes::entries(&loaded, predicates).map_err(Refusal::new)?;
-    let plan = arguments.plan(&session, &loaded)?;
+    let previous = arguments.previous.read(output, file, &loaded)?;
+    let plan = Plan { previous, ..arguments.plan(&session, &loaded)? };
 
     let line = ProgressLine::new();
     let show = |progress| match progress {
@@ -71,6 +75,7 @@ pub fn run(arguments: &RunArguments) -> Result<Status, Refusal> {
 
     let report = session.report(&loaded, &suite, file, output);
     output.publish(&report)?;
+    tell_changes(&plan.previous, &suite);
     let status = arguments.threshold.status(report.branches(), Status::Done);
     // Freeing a large suite term by term would only delay the exit.
     std::mem::forget(suite);

@@ -123,6 +123,7 @@ impl<'a> Session<'a> {
             decisions: search.decisions,
             assumptions: read_goals(loaded, "--assume", &search.assume)?,
             from: from.into_iter().map(|goal| goal.term).collect(),
+            previous: Arc::default(),
             search: search.strategy.map(|strategy| match strategy {
                 Strategy::Guided => Search::Guided,
                 Strategy::Dfs => Search::DepthFirst,

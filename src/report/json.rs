@@ -43,6 +43,7 @@ pub fn saved<E>(report: &Report, extend: impl Fn(SavedEntry) -> E) -> SavedSuite
 
 fn saved_entry(report: &Report, Entry { mode, summary, tests, .. }: &Entry) -> SavedEntry {
     SavedEntry {
+        file: None,
         predicate: mode.indicator(),
         module: mode.key.module.to_string(),
         mode: mode.compact(),

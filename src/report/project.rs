@@ -10,7 +10,7 @@ use super::screen::{ASIDE, BAD, HEADING};
 use super::tally::Tally;
 use super::words::counted;
 use super::{Format, Report, Screen, Writer, Written, json};
-use crate::suite::{SavedCount, SavedCoverage, SavedMutation, SavedSuite};
+use crate::suite::{SavedCount, SavedCoverage, SavedEntry, SavedMutation, SavedSuite};
 
 pub struct Project<'a> {
     /// Relative to where the report goes.
@@ -125,13 +125,6 @@ struct SavedProject<'a, S> {
 }
 
 #[derive(Serialize)]
-struct InFile<E> {
-    file: String,
-    #[serde(flatten)]
-    entry: E,
-}
-
-#[derive(Serialize)]
 struct SavedFile<'a> {
     file: String,
     status: &'static str,
@@ -144,7 +137,7 @@ struct SavedFile<'a> {
 fn write_saved(project: &Project, out: &mut dyn Write) -> io::Result<()> {
     let suites = project.reports().map(|report| {
         let file = report.tested_file().display().to_string();
-        json::saved(report, |entry| InFile { file: file.clone(), entry })
+        json::saved(report, |entry| SavedEntry { file: Some(file.clone()), ..entry })
     });
     let (mut whole, Tally { clauses, branches, mutants, .. }) = (None, project.tally());
     let (mut entries, mut missed, mut survivors) = (Vec::new(), Vec::new(), Vec::new());

@@ -10,7 +10,8 @@ use rayon::prelude::*;
 
 use super::gather::Gatherer;
 use super::mutation::Analysis;
-use super::{Entry, Suite, Test, gaps, select};
+use super::previous::Renewal;
+use super::{Entry, Previous, Suite, Test, gaps, select};
 use crate::explore::{
     Ambition, Coverage, Ending, Explorer, Options, Pruning, Runner, Search, StopReason, Subject,
     Supply, goal_with,
@@ -56,6 +57,8 @@ pub struct Plan {
     pub supplies: Vec<Supply>,
     /// Goals to start from.
     pub from: Vec<Term>,
+    /// The suite whose tests are to be kept.
+    pub previous: Arc<Previous>,
     /// The strategy that the user chose.
     pub search: Option<Search>,
     /// For the search for every path that `check` makes.
@@ -114,6 +117,8 @@ pub fn generate(
         })
         .collect();
     plan.check_starts(&subjects)?;
+    let runners: Vec<_> = subjects.iter().map(|subject| plan.runner(program, subject)).collect();
+    let renewal = Renewal::start(plan, &runners);
     let phases = plan.phases(modes.len());
     let mut gatherers: Vec<_> = (subjects.iter().zip(&modes).enumerate())
         .map(|(entry, (subject, mode))| {
@@ -146,18 +151,20 @@ pub fn generate(
         coverage,
         gaps: Vec::new(),
         mutation: None,
+        kept: Default::default(),
         depth: plan.depth,
         decisions: plan.decisions,
         answers: plan.answers,
         steps: plan.steps,
     };
-    let runners: Vec<_> = subjects.iter().map(|subject| plan.runner(program, subject)).collect();
     match plan.keep {
         Keep::Paths => {
-            gatherers.iter().for_each(|gatherer| suite.coverage.merge(&gatherer.coverage))
+            gatherers.iter().for_each(|gatherer| suite.coverage.merge(&gatherer.coverage));
+            renewal.keep_paths(&mut suite.entries);
         }
-        Keep::Cover => plan.choose_tests(loaded, &mut suite, gatherers, &runners, report),
+        Keep::Cover => plan.choose_tests(loaded, &mut suite, gatherers, &runners, &renewal, report),
     }
+    suite.kept = renewal.finish(&suite.entries);
     let glance = Options { budget: GLANCE_BUDGET, ..phases[0].clone() };
     suite.gaps = gaps::explain(program, &suite, &|changed, probe| {
         let mut cases = subjects
@@ -241,6 +248,7 @@ impl Plan {
         suite: &mut Suite,
         mut gatherers: Vec<Gatherer>,
         runners: &[Runner],
+        renewal: &Renewal,
         report: &(dyn Fn(Progress) + Sync),
     ) {
         let budget = self.scaled(MUTATION_BUDGET);
@@ -264,9 +272,9 @@ impl Plan {
         let covering =
             select::choose(&candidates, &[]).into_iter().map(|(position, _)| position).collect();
         let mut analysis = Analysis::new(runners, candidates, covering, budget);
-        let score = analysis.run(&suite.coverage, &loaded.grammar_rules, report);
+        let mut score = analysis.run(&suite.coverage, &loaded.grammar_rules, report);
         let chosen = select::choose(&analysis.candidates, &analysis.kills);
-        for (position, purpose) in chosen {
+        for (position, purpose) in renewal.keep_cover(chosen, &mut analysis, &mut score) {
             let candidate = analysis.candidates[position].clone();
             if candidate.is_runnable() {
                 suite.coverage.add(candidate.run.tested_probes());

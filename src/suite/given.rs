@@ -48,6 +48,7 @@ impl Suite {
             coverage,
             gaps: Vec::new(),
             mutation: None,
+            kept: Default::default(),
             depth: None,
             decisions: None,
             answers,

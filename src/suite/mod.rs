@@ -8,6 +8,7 @@ mod generate;
 mod given;
 mod mutation;
 mod pool;
+mod previous;
 mod replay;
 mod saved;
 mod select;
@@ -21,9 +22,11 @@ pub use gaps::{Gap, GapReason};
 pub use generate::{Keep, Plan, PlanError, Progress, generate};
 pub use given::Example;
 pub use mutation::{Change, Mutant, MutationScore};
-pub use replay::{ChangedTest, Replay, Replayed, Unreadable};
+pub use previous::{Kept, Previous, Unusable};
+pub use replay::{ChangedTest, Replay, Replayed};
 pub use saved::{
     SavedCount, SavedCoverage, SavedEntry, SavedMutation, SavedRemark, SavedSuite, SavedTest,
+    Unreadable,
 };
 pub use tests::Tests;
 
@@ -39,6 +42,7 @@ pub struct Suite {
     pub gaps: Vec<Gap>,
     /// Present if the tests were chosen by mutation.
     pub mutation: Option<MutationScore>,
+    pub kept: Kept,
     pub depth: Option<u32>,
     pub decisions: Option<usize>,
     pub answers: usize,

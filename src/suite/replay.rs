@@ -1,18 +1,17 @@
 //! Runs a saved suite against today's program. Only what the suite established is compared, so no
 //! test changes by chance.
 
-use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use clpconc_solver::{Input, Sort};
 use clpconc_term::{Atom, Term, atom};
 use rayon::prelude::*;
-use serde::Deserialize;
+use rustc_hash::FxHashSet;
 
 use super::document::{Document, Fields};
 use super::generate::DEFAULT_STEPS;
-use super::{Outcome, Purpose, SavedSuite, SavedTest, Test};
+use super::{Outcome, Purpose, SavedSuite, SavedTest, Test, Unreadable};
 use crate::explore::{Ending, Runner, Subject, split_constraints};
 use crate::machine::{Limit, Limits};
 use crate::program::Program;
@@ -56,45 +55,9 @@ pub struct ChangedTest {
     pub after: SavedTest,
 }
 
-#[derive(Debug)]
-pub enum Unreadable {
-    Damaged(String),
-    OtherFormat(u64),
-}
-
-impl fmt::Display for Unreadable {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Unreadable::Damaged(reason) => {
-                write!(formatter, "is damaged, or is no saved suite: {reason}")
-            }
-            Unreadable::OtherFormat(format) => write!(
-                formatter,
-                "has format {format}, and this version of clpconc reads format {}",
-                SavedSuite::FORMAT
-            ),
-        }
-    }
-}
-
-impl From<serde_json::Error> for Unreadable {
-    fn from(error: serde_json::Error) -> Unreadable {
-        Unreadable::Damaged(error.to_string())
-    }
-}
-
 impl Replay {
     pub fn read(json: &[u8]) -> Result<Replay, Unreadable> {
-        #[derive(Deserialize)]
-        #[serde(expecting = "an object")]
-        struct Header {
-            format: u64,
-        }
-        let Header { format } = serde_json::from_slice(json)?;
-        if format != u64::from(SavedSuite::FORMAT) {
-            return Err(Unreadable::OtherFormat(format));
-        }
-        let suite: SavedSuite = serde_json::from_slice(json)?;
+        let suite = SavedSuite::read(json)?;
         let mut tests = Vec::new();
         for (entry_index, entry) in suite.entries.iter().enumerate() {
             for (index, test) in entry.tests.iter().enumerate() {
@@ -111,18 +74,38 @@ impl Replay {
         Ok(Replay { suite, document: Document::Object(serde_json::from_slice(json)?), tests })
     }
 
-    pub fn goals(&self) -> Vec<String> {
-        self.tests.iter().map(|test| test.result.goal.clone()).collect()
+    /// The programs that the suite tests, in order.
+    pub fn files(&self) -> Vec<&str> {
+        let mut seen = FxHashSet::default();
+        let files = self.suite.entries.iter().map(|entry| self.suite.file_of(entry));
+        files.filter(|file| seen.insert(*file)).collect()
     }
 
-    pub fn run(&self, program: &Program, cancel: &Arc<AtomicBool>) -> Replayed {
+    pub fn goals(&self, file: &str) -> Vec<String> {
+        self.tests_of(file).map(|test| test.result.goal.clone()).collect()
+    }
+
+    fn tests_of(&self, file: &str) -> impl Iterator<Item = &Recorded> {
+        let suite = &self.suite;
+        self.tests.iter().filter(move |test| suite.file_of(&suite.entries[test.position.0]) == file)
+    }
+
+    /// Runs the tests of one of the files against its program, and adds what became of them.
+    pub fn run(
+        &self,
+        file: &str,
+        program: &Program,
+        cancel: &Arc<AtomicBool>,
+        replayed: &mut Replayed,
+    ) {
         let steps = self.suite.steps.unwrap_or(DEFAULT_STEPS).saturating_mul(STEP_MARGIN);
         let limits = Limits { steps, cancel: cancel.clone(), ..Limits::default() };
-        let comparable = self.tests.par_iter().filter(|test| test.is_comparable());
-        let reruns: Vec<_> =
-            comparable.map(|test| (test, test.run(program, &limits, self.suite.answers))).collect();
-        let mut replayed =
-            Replayed { skipped: self.tests.len() - reruns.len(), ..Replayed::default() };
+        let (comparable, skipped): (Vec<_>, Vec<_>) =
+            self.tests_of(file).partition(|test| test.is_comparable());
+        replayed.skipped += skipped.len();
+        let reruns: Vec<_> = (comparable.into_par_iter())
+            .map(|test| (test, test.run(program, &limits, self.suite.answers)))
+            .collect();
         for (test, rerun) in reruns {
             let (saved, today) = (&test.result, SavedTest::from(&rerun));
             // A run notes only the answers from outside that it was not given.
@@ -138,7 +121,6 @@ impl Replay {
                 replayed.changes.push(ChangedTest { position, before, after });
             }
         }
-        replayed
     }
 
     /// The saved text with today's results, and all else as it was.

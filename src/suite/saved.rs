@@ -1,6 +1,7 @@
 //! The saved form of a suite: JSON, format 1. Terms are text that SWI-Prolog reads.
 //! `docs/formats.md` describes it. Fields may be added; none may change its meaning.
 
+use std::fmt;
 use std::path::PathBuf;
 
 use clpconc_term::{Term, atom};
@@ -37,6 +38,9 @@ pub struct SavedSuite<E = SavedEntry> {
 
 #[derive(Serialize, Deserialize, Debug)]
 pub struct SavedEntry {
+    /// Its program, in the suite of a folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
     pub predicate: String,
     pub module: String,
     pub mode: String,
@@ -109,8 +113,53 @@ pub struct SavedRemark {
     pub message: String,
 }
 
+#[derive(Debug)]
+pub enum Unreadable {
+    Damaged(String),
+    OtherFormat(u64),
+}
+
+impl fmt::Display for Unreadable {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Unreadable::Damaged(reason) => {
+                write!(formatter, "is damaged, or is no saved suite: {reason}")
+            }
+            Unreadable::OtherFormat(format) => write!(
+                formatter,
+                "has format {format}, and this version of clpconc reads format {}",
+                SavedSuite::FORMAT
+            ),
+        }
+    }
+}
+
+impl From<serde_json::Error> for Unreadable {
+    fn from(error: serde_json::Error) -> Unreadable {
+        Unreadable::Damaged(error.to_string())
+    }
+}
+
 impl SavedSuite {
     pub const FORMAT: u32 = 1;
+
+    pub fn read(json: &[u8]) -> Result<SavedSuite, Unreadable> {
+        #[derive(Deserialize)]
+        #[serde(expecting = "an object")]
+        struct Header {
+            format: u64,
+        }
+        let Header { format } = serde_json::from_slice(json)?;
+        if format != u64::from(SavedSuite::FORMAT) {
+            return Err(Unreadable::OtherFormat(format));
+        }
+        Ok(serde_json::from_slice(json)?)
+    }
+
+    /// The program that an entry tests.
+    pub fn file_of<'s>(&'s self, entry: &'s SavedEntry) -> &'s str {
+        entry.file.as_deref().unwrap_or(&self.file)
+    }
 }
 
 impl From<&Test> for SavedTest {

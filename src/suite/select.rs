@@ -27,16 +27,26 @@ enum Target {
 
 /// The positions of the chosen candidates, from simple to complex, and why each is there.
 pub fn choose(candidates: &[Candidate], kills: &[Kill]) -> Vec<(usize, Purpose)> {
+    complete(candidates, kills, &[], &Vec::from_iter(0..candidates.len()))
+}
+
+/// The same, with all the candidates at the `kept` positions and others only from those `offered`.
+pub fn complete(
+    candidates: &[Candidate],
+    kills: &[Kill],
+    kept: &[usize],
+    offered: &[usize],
+) -> Vec<(usize, Purpose)> {
     let mut targets: Vec<Vec<Target>> = candidates.iter().map(own_targets).collect();
     for (index, kill) in kills.iter().enumerate() {
         kill.killers.iter().for_each(|&killer| targets[killer].push(Target::Mutant(index)));
     }
-    let mut chosen = greedy_cover(candidates, &targets);
+    let mut chosen = greedy_cover(candidates, &targets, kept, offered);
     chosen.sort_by_cached_key(|&position| {
         let values = &candidates[position].values;
-        (values.iter().map(size).sum::<usize>(), values.clone())
+        (values.iter().map(size).sum::<usize>(), values.clone(), position)
     });
-    drop_redundant(&mut chosen, &targets);
+    drop_redundant(&mut chosen, &targets, kept);
 
     let mut met = FxHashSet::default();
     let mut purpose = |position: usize| {
@@ -66,16 +76,21 @@ fn own_targets(candidate: &Candidate) -> Vec<Target> {
     targets
 }
 
-fn greedy_cover(candidates: &[Candidate], targets: &[Vec<Target>]) -> Vec<usize> {
-    let mut met = FxHashSet::default();
+fn greedy_cover(
+    candidates: &[Candidate],
+    targets: &[Vec<Target>],
+    kept: &[usize],
+    offered: &[usize],
+) -> Vec<usize> {
+    let mut met = kept.iter().flat_map(|&position| &targets[position]).copied().collect();
     let worth = |position: usize, met: &FxHashSet<Target>| {
         let gain = targets[position].iter().filter(|target| !met.contains(target)).count();
         (gain << 32) / (BASE_COST + candidates[position].cost)
     };
     // Worth only falls, so a candidate that is still worth what the queue says is the best.
     let mut queue: BinaryHeap<_> =
-        (0..candidates.len()).map(|position| (worth(position, &met), Reverse(position))).collect();
-    let mut chosen = Vec::new();
+        offered.iter().map(|&position| (worth(position, &met), Reverse(position))).collect();
+    let mut chosen = kept.to_vec();
     while let Some((believed, Reverse(position))) = queue.pop() {
         match worth(position, &met) {
             0 => {}
@@ -90,14 +105,14 @@ fn greedy_cover(candidates: &[Candidate], targets: &[Vec<Target>]) -> Vec<usize>
 }
 
 /// Removes the tests that later choices made needless, the most complex first.
-fn drop_redundant(chosen: &mut Vec<usize>, targets: &[Vec<Target>]) {
+fn drop_redundant(chosen: &mut Vec<usize>, targets: &[Vec<Target>], kept: &[usize]) {
     let mut counts = FxHashMap::<Target, usize>::default();
     for target in chosen.iter().flat_map(|&position| &targets[position]) {
         *counts.entry(*target).or_default() += 1;
     }
     for index in (0..chosen.len()).rev() {
         let own = &targets[chosen[index]];
-        if own.iter().all(|target| counts[target] > 1) {
+        if !kept.contains(&chosen[index]) && own.iter().all(|target| counts[target] > 1) {
             own.iter().for_each(|target| *counts.entry(*target).or_default() -= 1);
             chosen.remove(index);
         }

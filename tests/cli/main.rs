@@ -3,11 +3,13 @@
 mod bad_input;
 mod check;
 mod comments;
+mod completions;
 mod constraints;
 mod diff;
 mod export;
 mod programs;
 mod prune;
+mod regenerate;
 mod replay;
 mod reports;
 mod run;

@@ -4,6 +4,7 @@ use clpconc_term::{Atom, Term, atom};
 
 use super::boundaries::boundary_checks;
 use super::quoted;
+use super::support::is_reserved;
 use super::wrap::wrapped;
 use crate::explore::{Boundary, Ending, constrained, split_constraints};
 use crate::modes::Mode;
@@ -179,7 +180,7 @@ impl Case<'_> {
     fn qualified_goal(&self) -> Term {
         let key = self.mode.key;
         let seen = self.program.visible(key.in_module(atom!("user")));
-        if seen.is_some_and(|seen| seen.key == key && seen.meta.is_empty()) {
+        if seen.is_some_and(|seen| seen.key == key && seen.meta.is_empty()) && !is_reserved(key) {
             return self.test.goal.clone();
         }
         let (constraints, call) = split_constraints(&self.test.goal);

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use clpconc_term::{Term, atom};
 
-use crate::explore::{is_integer_constraint, split_constraints};
+use crate::explore::{Ending, Observation, is_integer_constraint, split_constraints};
 use crate::library;
 use crate::program::Key;
 use crate::suite::Test;
@@ -15,6 +15,8 @@ pub struct Support {
     /// The constraints to import from library(clpfd), whose operators are left alone.
     constraints: BTreeSet<&'static str>,
     has_nomatch: bool,
+    /// Some test takes only some answers, with predicates that the program may define otherwise.
+    counts_answers: bool,
     stubbed: BTreeSet<Key>,
     has_facts: bool,
     has_changes: bool,
@@ -35,6 +37,9 @@ impl Support {
             self.has_nomatch |= name == "nomatch";
         }
         if test.is_runnable() {
+            let Observation { ending, boundaries, .. } = &test.observation;
+            self.counts_answers |= !matches!(ending, Ending::Finished | Ending::Threw(_))
+                || boundaries.iter().any(|boundary| boundary.answer > 0);
             self.stubbed.extend(test.effects.given.iter().filter_map(source_of));
             self.has_facts |= !test.effects.facts.is_empty();
             self.has_changes |= !test.effects.changed.is_empty();
@@ -46,6 +51,9 @@ impl Support {
         if !self.constraints.is_empty() {
             let imports: Vec<_> = self.constraints.iter().map(|it| format!("({it})/2")).collect();
             writeln!(out, "\n:- use_module(library(clpfd), [{}]).", imports.join(", "))?;
+        }
+        if self.counts_answers {
+            writeln!(out, "\n:- use_module(library(solution_sequences), [call_nth/2, limit/2]).")?;
         }
         if self.has_nomatch {
             write!(out, "\n{}", library::clauses_of("nomatch"))?;
@@ -67,6 +75,16 @@ impl Support {
         let mut used = helpers.into_iter().filter(|(is_used, _)| *is_used);
         used.try_for_each(|(_, text)| write!(out, "\n{text}"))
     }
+}
+
+/// Whether a suite may have its own use for this name, which would hide the program's predicate.
+pub fn is_reserved(key: Key) -> bool {
+    matches!(
+        (key.name.as_str(), key.arity),
+        ("given" | "given_answer" | "restoring" | "limit" | "call_nth" | "nomatch" | "forall", 2)
+            | ("quietly" | "stub" | "assertion", 1)
+            | ("with_facts", 3)
+    )
 }
 
 /// The predicate of SWI-Prolog that gave an answer.

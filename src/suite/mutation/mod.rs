@@ -1,6 +1,7 @@
 //! Mutation analysis: which candidates notice which small changes to the program.
 
 mod changes;
+mod credit;
 mod trial;
 
 use std::sync::atomic::Ordering;

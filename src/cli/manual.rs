@@ -1,0 +1,39 @@
+//! `clpconc manual`: the text of `--help` as man pages.
+
+use std::path::PathBuf;
+
+use clap::{Args, Command, CommandFactory};
+use clap_mangen::Man;
+
+use super::arguments::Cli;
+use super::{Refusal, Status, output};
+
+#[derive(Args)]
+pub struct ManualArguments {
+    /// The command whose page is printed [default: clpconc itself]
+    command: Option<String>,
+    /// Write clpconc.1 and a page for each command into this folder.
+    #[arg(long, value_name = "DIR", conflicts_with = "command")]
+    into: Option<PathBuf>,
+}
+
+pub fn manual(ManualArguments { command, into }: &ManualArguments) -> Result<Status, Refusal> {
+    let mut clpconc = Cli::command().disable_help_subcommand(true);
+    clpconc.build();
+    if let Some(folder) = into {
+        for page in clpconc.get_subcommands().chain([&clpconc]).map(page) {
+            output::write_file(&folder.join(page.get_filename()), |out| page.render(out))?;
+        }
+        return Ok(Status::Done);
+    }
+    let unknown = |name| Refusal::new(format_args!("there is no command `{name}`"));
+    let named =
+        command.as_ref().map(|name| clpconc.find_subcommand(name).ok_or_else(|| unknown(name)));
+    let page = page(named.transpose()?.unwrap_or(&clpconc));
+    output::print(|out| page.render(out))?;
+    Ok(Status::Done)
+}
+
+fn page(command: &Command) -> Man {
+    Man::new(command.clone()).source(concat!("clpconc ", env!("CARGO_PKG_VERSION")))
+}

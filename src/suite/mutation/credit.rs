@@ -1,0 +1,43 @@
+//! Which mutants the tests of an earlier suite kill.
+
+use std::sync::atomic::Ordering;
+
+use rayon::prelude::*;
+
+use super::trial::Trial;
+use super::{Analysis, Kill, LAST_ROUND_WORK, Mutant, MutationScore};
+
+impl Analysis<'_> {
+    /// Looks among `kept` for a killer of each killed mutant, and among those that the analysis has
+    /// not met, `unmet`, for one of each survivor. Whether a test is tried on a mutant does not depend
+    /// on the other tests, so more tests never get less credit.
+    pub fn credit(&mut self, kept: &[usize], unmet: &[usize], score: &mut MutationScore) {
+        let (runners, candidates) = (self.runners, &self.candidates);
+        let most_steps = LAST_ROUND_WORK / (score.killed + score.survivors.len()).max(1) as u64;
+        let killer = |mutant: &Mutant, among: &[usize]| {
+            if among.is_empty() || runners[0].limits.cancel.load(Ordering::Relaxed) {
+                return None;
+            }
+            let program = mutant.program(runners[0].program)?;
+            among.iter().copied().find(|&position| {
+                let candidate = &candidates[position];
+                candidate.run.steps <= most_steps
+                    && candidate.enters(mutant.clause)
+                    && Trial::new(&program, runners).is_killed_by(candidate)
+            })
+        };
+        self.kills.par_iter_mut().for_each(|kill| {
+            if !kill.killers.iter().any(|position| kept.contains(position)) {
+                kill.killers.extend(killer(&kill.mutant, kept));
+            }
+        });
+        let killers: Vec<_> = score.survivors.par_iter().map(|it| killer(it, unmet)).collect();
+        for (mutant, killer) in std::mem::take(&mut score.survivors).into_iter().zip(killers) {
+            match killer {
+                Some(it) => self.kills.push(Kill { mutant, killers: vec![it], favourites_met: 0 }),
+                None => score.survivors.push(mutant),
+            }
+        }
+        score.killed = self.kills.len();
+    }
+}
