@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use clap::Args;
 
-use super::{Refusal, terminal};
 use super::output::OutputArguments;
+use super::{Refusal, terminal};
 use crate::load::Loaded;
 use crate::report::Format;
 use crate::suite::{Previous, Suite, Unreadable, Unusable};
@@ -75,6 +75,8 @@ pub fn tell_changes(previous: &Previous, suite: &Suite) {
     if previous.count() > 0 {
         let (kept, all) = (suite.kept.len(), suite.entries.iter().map(|it| it.tests.len()));
         let (added, dropped) = (all.sum::<usize>() - kept, previous.count() - kept);
-        terminal::remark(|out| writeln!(out, "Tests kept: {kept}, added: {added}, dropped: {dropped}."));
+        terminal::remark(|out| {
+            writeln!(out, "Tests kept: {kept}, added: {added}, dropped: {dropped}.")
+        });
     }
 }

@@ -83,7 +83,12 @@ pub fn sources(folder: &Path) -> Result<Vec<PathBuf>, Refusal> {
 }
 
 /// The threads take turns at loading, in the order of the files, so the messages come in order.
-fn test_all(arguments: &RunArguments, session: &Session, sources: &[PathBuf], suites: Option<&Path>) -> Vec<Tested> {
+fn test_all(
+    arguments: &RunArguments,
+    session: &Session,
+    sources: &[PathBuf],
+    suites: Option<&Path>,
+) -> Vec<Tested> {
     let (line, done) = (ProgressLine::new(), AtomicUsize::new(0));
     let show = |_| {
         let done = done.load(Ordering::Relaxed);
@@ -166,9 +171,8 @@ fn suite_for(source: &Path, suites: &Path) -> OutputArguments {
 
 fn create_folder_for(target: &OutputArguments) -> Result<(), Refusal> {
     let folder = target.output.as_deref().map_or(Path::new("."), output::folder_of);
-    fs::create_dir_all(folder).map_err(|error| {
-        Refusal::new(format_args!("cannot write {}: {error}", folder.display()))
-    })
+    fs::create_dir_all(folder)
+        .map_err(|error| Refusal::new(format_args!("cannot write {}: {error}", folder.display())))
 }
 
 fn within<'s>(folder: &Path, source: &'s Path) -> &'s Path {
