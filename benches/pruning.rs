@@ -98,8 +98,8 @@ fn prove(loaded: &Loaded, chain: &str, plan: Plan) -> Cost {
     let request = (Expectation::Behaves, format!("{chain}(+Links:list(integer))"));
     let targets = check::targets(loaded, &[request]).expect("the chain exists");
     let start = Instant::now();
-    let audit = check::check(loaded, &targets, &plan, &|_| {}).expect("the plan is sound");
-    let entry = &audit.entries[0];
+    let entries = check::check(loaded, &targets, &plan, &|_| {}).expect("the plan is sound");
+    let entry = &entries[0];
     assert_eq!(entry.verdict, Verdict::Proved, "{chain}");
     let seconds = start.elapsed().as_secs_f64();
     Cost { seconds, work: entry.summary.work, paths: entry.summary.paths }

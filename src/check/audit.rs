@@ -9,9 +9,10 @@ use super::inquiry::{Calls, Evidence, Inquiry, strict};
 use super::search::{Ground, Hunt, TURN, phases};
 use super::typing::Typing;
 use super::waiver::is_waived;
-use super::{Expectation, Finding, Target, steadfast};
+use super::{Expectation, Finding, Identity, Kind, Register, Target, steadfast};
 use crate::explore::{Subject, Summary, size};
 use crate::load::Loaded;
+use crate::program::{Place, Program};
 use crate::suite::{Plan, PlanError};
 
 /// The result of `clpconc check`.
@@ -19,6 +20,9 @@ pub struct Audit {
     pub entries: Vec<Examination>,
     pub depth: Option<u32>,
     pub decisions: Option<usize>,
+    /// For each cause.
+    pub identities: FxHashMap<(Place, Kind), Identity>,
+    pub has_baseline: bool,
 }
 
 /// What was established of one target.
@@ -68,7 +72,7 @@ pub fn check(
     targets: &[Target],
     plan: &Plan,
     report: &dyn Fn(u64),
-) -> Result<Audit, PlanError> {
+) -> Result<Vec<Examination>, PlanError> {
     let assuming =
         |it: &Target| Target { mode: it.mode.clone().assuming(&plan.assumptions), ..*it };
     let targets: Vec<_> = targets.iter().map(assuming).collect();
@@ -84,11 +88,28 @@ pub fn check(
         examiners.par_iter_mut().for_each(Examiner::advance);
         report(examiners.iter().map(|examiner| examiner.open.paths()).sum());
     }
-    let entries = examiners.into_iter().map(Examiner::conclude).collect::<Result<_, _>>()?;
-    Ok(Audit { entries, depth: plan.depth, decisions: plan.decisions })
+    examiners.into_iter().map(Examiner::conclude).collect()
 }
 
 impl Audit {
+    pub fn new(
+        program: &Program,
+        entries: Vec<Examination>,
+        &Plan { depth, decisions, .. }: &Plan,
+        register: &mut Register,
+    ) -> Audit {
+        let mut findings: Vec<_> = entries.iter().flat_map(|entry| &entry.findings).collect();
+        findings.sort_by_key(|finding| finding.cause());
+        let identities =
+            findings.iter().map(|it| (it.cause(), register.identify(program, it))).collect();
+        Audit { entries, depth, decisions, identities, has_baseline: register.has_baseline() }
+    }
+
+    /// Whether there is a finding that no baseline has.
+    pub fn has_new_fault(&self) -> bool {
+        self.identities.values().any(Identity::is_new)
+    }
+
     /// One finding for each cause: the one with the smallest goal, and the entry that has it.
     pub fn findings(&self) -> Vec<(&Examination, &Finding)> {
         let mut smallest = FxHashMap::default();

@@ -1,7 +1,8 @@
-//! A fault, the goal that shows it, and the table of the kinds of fault.
+//! A fault, and the goal that shows it.
 
 use clpconc_term::Term;
 
+use super::Kind;
 use crate::machine::Activation;
 use crate::program::{Key, Place};
 
@@ -26,99 +27,6 @@ pub struct Finding {
 pub struct Frame {
     pub predicate: Key,
     pub place: Place,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
-pub enum Kind {
-    Error,
-    Undefined,
-    Assertion,
-    Property,
-    Loop,
-    ChoicePoint,
-    Failure,
-    Unbound,
-    Unsteady,
-    /// A property that a sequence of calls breaks.
-    Invariant,
-    Deadlock,
-}
-
-impl Kind {
-    /// Its name in JSON and in waivers.
-    pub fn name(self) -> &'static str {
-        self.row()[0]
-    }
-
-    /// What the goal does. The detail, if there is one, follows.
-    pub fn headline(self) -> &'static str {
-        self.row()[1]
-    }
-
-    /// The usual mend.
-    pub fn mend(self) -> &'static str {
-        self.row()[2]
-    }
-
-    fn row(self) -> [&'static str; 3] {
-        match self {
-            Kind::Error => [
-                "error",
-                "raises",
-                "test for this case before this goal, or throw an error of your own that names it",
-            ],
-            Kind::Undefined => [
-                "undefined",
-                "calls the undefined predicate",
-                "check its spelling and arity, import it, or declare it dynamic",
-            ],
-            Kind::Assertion => [
-                "assertion",
-                "fails the assertion",
-                "mend the code before it; if these inputs cannot occur, rule them out with --assume",
-            ],
-            Kind::Property => [
-                "property",
-                "breaks the property: it",
-                "mend the code that it calls; if these inputs cannot occur, rule them out with --assume",
-            ],
-            Kind::Invariant => [
-                "property",
-                "breaks",
-                "mend this transition, or the earlier one that lets the sequence get to it",
-            ],
-            Kind::Deadlock => [
-                "deadlock",
-                "gets stuck: nothing is accepted after",
-                "add a way out of the state, or let --final allow it",
-            ],
-            Kind::Loop => [
-                "loop",
-                "never ends: it recurs for ever from",
-                "guard the recursive clause, so that it stops at the base case and cannot pass it",
-            ],
-            Kind::ChoicePoint => [
-                "choicepoint",
-                "leaves a choice point, though it is declared to have one answer at most",
-                "commit with a cut or if-then-else, or tell the clauses apart by their first argument",
-            ],
-            Kind::Failure => [
-                "failure",
-                "fails, though it is declared to succeed",
-                "add the missing case, narrow the declared types, or declare it semidet",
-            ],
-            Kind::Unbound => [
-                "unbound",
-                "leaves an output unbound in its answer",
-                "bind the output in every clause; a base case with `_` for it is the usual slip",
-            ],
-            Kind::Unsteady => [
-                "unsteady",
-                "succeeds, though with its outputs unbound the answers are",
-                "bind outputs after the cut or the condition, not in the head or before it",
-            ],
-        }
-    }
 }
 
 impl Finding {

@@ -54,7 +54,17 @@ pub struct Inquiry<'a> {
     pub evidence: Evidence,
     /// For each way and place in which a run ended badly, the smallest size that was looked into
     /// and how many were.
-    pub symptoms: BTreeMap<(Place, &'static str), (usize, u32)>,
+    pub symptoms: BTreeMap<(Place, Symptom), (usize, u32)>,
+}
+
+/// A way in which a run ends badly.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Symptom {
+    Breach(Kind),
+    /// An exception of this name.
+    Error(&'static str),
+    Limit,
+    LimitWithBoundOutputs,
 }
 
 /// The fault that a plain run shows by how it ends: an exception, or a limit that is a loop.
@@ -116,7 +126,7 @@ impl<'a> Inquiry<'a> {
         evidence.has_more_answers |= run.observation.ending == Ending::Enough
             && self.target.expectation == Expectation::Behaves;
         evidence.has_state |= effects.involve_state();
-        let symptom = self.breach(run).map(Kind::name).or_else(|| bad_ending(run));
+        let symptom = self.breach(run).map(Symptom::Breach).or_else(|| bad_ending(run));
         if !symptom.is_some_and(|symptom| self.is_worth_a_look(run, symptom, values)) {
             return false;
         }
@@ -138,7 +148,9 @@ impl<'a> Inquiry<'a> {
                 steadfast::unsteady(&open, &self.runner(bound, self.options.steps), values)
             }
             // The limit may have come in the precondition, which makes the unbound call.
-            Ending::Limit(_) if self.is_worth_a_look(run, "bound", values) => {
+            Ending::Limit(_)
+                if self.is_worth_a_look(run, Symptom::LimitWithBoundOutputs, values) =>
+            {
                 let open = self.runner(&self.calls.open, self.options.trial_steps);
                 let ending = open.plain(&values[..open.subject.inputs.len()]).observation.ending;
                 (ending == Ending::Finished).then(|| self.explained(bound, run, values)).flatten()
@@ -203,7 +215,7 @@ impl<'a> Inquiry<'a> {
         finding
     }
 
-    fn is_worth_a_look(&mut self, run: &Run, symptom: &'static str, values: &[Term]) -> bool {
+    fn is_worth_a_look(&mut self, run: &Run, symptom: Symptom, values: &[Term]) -> bool {
         let is_expected =
             self.typing.expected.iter().zip(values).all(|(it, value)| it.admits(value));
         let size = values.iter().map(size).sum::<usize>() + if is_expected { 0 } else { 1 << 20 };
@@ -239,9 +251,9 @@ impl<'a> Inquiry<'a> {
     }
 }
 
-fn bad_ending(run: &Run) -> Option<&'static str> {
+fn bad_ending(run: &Run) -> Option<Symptom> {
     match &run.observation.ending {
-        Ending::Limit(_) => Some("limit"),
-        ending => ending.error().map(|error| error.parts().0),
+        Ending::Limit(_) => Some(Symptom::Limit),
+        ending => ending.error().map(|error| Symptom::Error(error.parts().0)),
     }
 }

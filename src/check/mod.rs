@@ -4,10 +4,12 @@
 //! again, plainly and as the user would paste it, and only what that run shows is a [`Finding`].
 
 mod audit;
+mod baseline;
 mod difference;
 mod exceptions;
 mod finding;
 mod inquiry;
+mod kind;
 mod loops;
 mod search;
 mod shrink;
@@ -18,10 +20,12 @@ mod typing;
 mod waiver;
 
 pub use audit::{Audit, Examination, Verdict, check};
+pub use baseline::{Baseline, Identity, Register};
 pub use difference::{Aspect, Comparison, Difference, compare};
 pub use exceptions::Blame;
-pub use finding::{Finding, Frame, Kind};
+pub use finding::{Finding, Frame};
 pub use inquiry::misbehaviour;
+pub use kind::{Kind, Mended};
 pub use soundness::{Course, Miss, Sampling, Soundness};
 pub use steadfast::LIBRARIES;
 pub use target::{Expectation, Target, targets};

@@ -43,6 +43,7 @@ pub enum Command {
     /// Find faults, and prove properties up to a bound.
     #[command(after_help = "Examples:
   clpconc check grade.pl
+  clpconc check src --baseline known.json --sarif findings.sarif
   clpconc check sort.pl --always 'sorts(+list(integer))' --depth 4
   clpconc check tree.pl --always 'keeps_avl(+Tree,+Key:integer)' --assume 'avl(Tree)' --depth 3")]
     Check(super::check::CheckArguments),

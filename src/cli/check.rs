@@ -1,22 +1,25 @@
 //! `clpconc check`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::arguments::SearchArguments;
+use super::folder::{Folder, refuse_predicates};
 use super::progress::ProgressLine;
 use super::reports::Outputs;
 use super::session::{Session, SessionArguments};
 use super::{Refusal, Status};
-use crate::check::{self, Audit, Expectation, Verdict};
+use crate::check::{self, Audit, Baseline, Expectation, Register};
 use crate::explore::Pruning;
-use crate::report::Report;
+use crate::load::Loaded;
+use crate::report::{Project, Report};
 use crate::suite::Plan;
 
 #[derive(Args)]
 pub struct CheckArguments {
-    /// The Prolog file to check.
+    /// The Prolog file to check, or a folder to check every source below it.
+    #[arg(value_name = "FILE|DIR")]
     file: PathBuf,
     /// What to check: p/2, m:p/2, p//1, or a mode such as 'p(+list(integer),-)' [default: the file's entry points and properties]
     #[arg(value_name = "PRED")]
@@ -27,6 +30,9 @@ pub struct CheckArguments {
     /// PRED must fail on every input. May be repeated.
     #[arg(long, value_name = "PRED")]
     never: Vec<String>,
+    /// Fail only on findings that are not in this file, the JSON of an earlier check.
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
     /// Run every path, even those that interpolation shows to be like earlier ones.
     #[arg(long)]
     no_prune: bool,
@@ -39,31 +45,91 @@ pub struct CheckArguments {
 }
 
 pub fn check(arguments: &CheckArguments) -> Result<Status, Refusal> {
-    let CheckArguments { file, predicates, always, never, search, output, .. } = arguments;
+    let CheckArguments { file, output, .. } = arguments;
     output.check(file)?;
+    let register = Register::new(arguments.baseline.as_deref().map(read_baseline).transpose()?);
     let session = Session::start(&arguments.session)?;
-    let libraries = check::LIBRARIES.map(str::to_owned);
-    let mentions = [&predicates[..], always, never, &search.mentions(), &libraries];
-    let loaded = session.load(file, mentions.concat())?;
-    let roles = [
-        (Expectation::Behaves, predicates),
-        (Expectation::Always, always),
-        (Expectation::Never, never),
-    ];
-    let requests: Vec<_> = (roles.into_iter())
-        .flat_map(|(expectation, texts)| texts.iter().map(move |text| (expectation, text.clone())))
-        .collect();
+    let check = if file.is_dir() { check_folder } else { check_file };
+    let has_failed = check(arguments, &session, register)?;
+    Ok(session.status(if has_failed { Status::Found } else { Status::Done }))
+}
+
+/// Tells whether there is a new fault.
+fn check_file(
+    arguments: &CheckArguments,
+    session: &Session,
+    mut register: Register,
+) -> Result<bool, Refusal> {
+    let CheckArguments { file, output, .. } = arguments;
+    let loaded = session.load(file, arguments.mentions())?;
+    let requests: Vec<_> = arguments.requests().map(|(role, text)| (role, text.clone())).collect();
     let targets = check::targets(&loaded, &requests).map_err(Refusal::new)?;
-    let pruning = if arguments.no_prune { Pruning::Off } else { Pruning::On };
-    let plan = Plan { pruning, ..session.plan(&loaded, search)? };
+    let plan = arguments.plan(session, &loaded)?;
 
     let line = ProgressLine::new();
     let show = |paths| line.show(format_args!("checking: {paths} paths"));
-    let audit = check::check(&loaded, &targets, &plan, &show).map_err(Refusal::new)?;
+    let entries = check::check(&loaded, &targets, &plan, &show).map_err(Refusal::new)?;
     drop(line);
 
-    let report = session.report(&loaded, &audit, file, output);
-    output.publish(&report)?;
-    let has_fault = audit.entries.iter().any(|entry| entry.verdict == Verdict::Fault);
-    Ok(session.status(if has_fault { Status::Found } else { Status::Done }))
+    let audit = Audit::new(&loaded.program, entries, &plan, &mut register);
+    output.publish(&session.report(&loaded, &audit, file, output))?;
+    Ok(audit.has_new_fault())
+}
+
+/// Tells whether there is a new fault, or a file that could not be checked.
+fn check_folder(
+    arguments: &CheckArguments,
+    session: &Session,
+    mut register: Register,
+) -> Result<bool, Refusal> {
+    let CheckArguments { file, output, .. } = arguments;
+    refuse_predicates(arguments.requests().map(|(_, text)| text))?;
+    output.check_format::<Project<Audit>>("check DIR")?;
+    let folder = Folder::open(file, session)?;
+    folder.sources.iter().try_for_each(|source| output.check(source))?;
+    let outcomes = folder.work_on_each(&arguments.mentions(), |_, loaded, show| {
+        let (targets, plan) = (check::targets(loaded, &[])?, arguments.plan(session, loaded)?);
+        Ok((check::check(loaded, &targets, &plan, &|_| show()).map_err(Refusal::new)?, plan))
+    });
+    // In the order of the files, since findings that are alike are counted.
+    let identified = outcomes.into_iter().map(|outcome| {
+        let (loaded, (entries, plan)) = outcome?;
+        let audit = Audit::new(&loaded.program, entries, &plan, &mut register);
+        Ok((loaded, audit))
+    });
+    let outcomes: Vec<_> = identified.collect();
+    let project = folder.project(&outcomes, output)?;
+    output.publish(&project)?;
+    Ok(project.lost().next().is_some() || project.reports().any(|it| it.suite.has_new_fault()))
+}
+
+impl CheckArguments {
+    fn requests(&self) -> impl Iterator<Item = (Expectation, &String)> {
+        let roles = [
+            (Expectation::Behaves, &self.predicates),
+            (Expectation::Always, &self.always),
+            (Expectation::Never, &self.never),
+        ];
+        roles.into_iter().flat_map(|(role, texts)| texts.iter().map(move |text| (role, text)))
+    }
+
+    fn mentions(&self) -> Vec<String> {
+        let named = self.requests().map(|(_, text)| text.clone());
+        named.chain(self.search.mentions()).chain(check::LIBRARIES.map(str::to_owned)).collect()
+    }
+
+    fn plan(&self, session: &Session, loaded: &Loaded) -> Result<Plan, Refusal> {
+        let pruning = if self.no_prune { Pruning::Off } else { Pruning::On };
+        Ok(Plan { pruning, ..session.plan(loaded, &self.search)? })
+    }
+}
+
+fn read_baseline(path: &Path) -> Result<Baseline, Refusal> {
+    let name = path.display();
+    let remedy = format!("`clpconc check FILE|DIR --format json -o {name}` writes one");
+    let json = std::fs::read(path).map_err(|error| {
+        Refusal::new(format_args!("cannot read the baseline {name}: {error}; {remedy}"))
+    })?;
+    Baseline::read(&json)
+        .map_err(|error| Refusal::new(format_args!("{name} is no baseline: {error}; {remedy}")))
 }

@@ -4,6 +4,7 @@ mod arguments;
 mod check;
 mod completions;
 mod diff;
+mod folder;
 mod manual;
 mod output;
 mod previous;

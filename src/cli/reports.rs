@@ -22,10 +22,7 @@ pub struct Outputs<R> {
 impl<R: Written> Outputs<R> {
     /// Refuses, before any work is done, what could not be written or would replace this input.
     pub fn check(&self, input: &Path) -> Result<(), Refusal> {
-        if !R::has(self.format()) {
-            let names: Vec<_> = Self::formats().map(Format::name).collect();
-            return Err(Refusal::new(format_args!("this command writes {}", names.join(" or "))));
-        }
+        self.check_format::<R>("this command")?;
         let further = self.further.iter().map(|(_, path)| path);
         let paths: Vec<_> = self.output.iter().chain(further).collect();
         for (position, path) in paths.iter().enumerate() {
@@ -35,6 +32,15 @@ impl<R: Written> Outputs<R> {
             }
         }
         Ok(())
+    }
+
+    /// Refuses a format that an `S`, the result of this command, does not have.
+    pub fn check_format<S: Written>(&self, command: &str) -> Result<(), Refusal> {
+        if S::has(self.format()) {
+            return Ok(());
+        }
+        let names: Vec<_> = Outputs::<S>::formats().map(Format::name).collect();
+        Err(Refusal::new(format_args!("{command} writes {}", names.join(" or "))))
     }
 
     /// Writes the result in each form that was asked for.

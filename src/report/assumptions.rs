@@ -1,19 +1,29 @@
-//! What a mode assumes of its inputs, and who said so.
+//! Where a mode comes from, what it assumes of its inputs, and who said so.
 
 use std::io::{self, Write};
 
 use super::screen::ASIDE;
 use super::{Report, Screen};
-use crate::modes::{Assumption, Mode};
+use crate::modes::{Assumption, Mode, ModeOrigin};
 use crate::program::Place;
 use crate::suite::SavedRemark;
 use crate::syntax::{WriteOptions, write_term};
 
 impl<T> Report<'_, T> {
+    pub(super) fn origin(&self, mode: &Mode) -> String {
+        match mode.origin {
+            ModeOrigin::CommandLine => origin_at(None),
+            ModeOrigin::Declared(place) => origin_at(self.line(place)),
+            ModeOrigin::Inferred => {
+                format!("inferred; to override it, give a mode such as '{}'", mode.compact())
+            }
+        }
+    }
+
     /// A remark for each, whose message is the goal. One that has no line was given by the caller.
     pub(super) fn assumptions(&self, mode: &Mode) -> Vec<SavedRemark> {
         let remark = |Assumption { goal, variable_names, place }: &Assumption| {
-            let operators = self.loaded.program.syntax(mode.key.module).operators;
+            let operators = self.operators(mode.key.module);
             let mut text = String::new();
             write_term(&mut text, goal, &operators, &WriteOptions::WRITEQ, &mut |text, number| {
                 text.push_str(variable_names[number as usize].as_str());
@@ -31,9 +41,12 @@ impl<T> Report<'_, T> {
         out: &mut Screen,
     ) -> io::Result<()> {
         self.assumptions(mode).into_iter().try_for_each(|SavedRemark { line, message, .. }| {
-            let origin = line.map_or("as given".into(), |it| format!("as declared at line {it}"));
             write!(out, "{margin}assuming {message}")?;
-            out.paint_line(ASIDE, format_args!("    {origin}"))
+            out.paint_line(ASIDE, format_args!("    {}", origin_at(line)))
         })
     }
+}
+
+fn origin_at(line: Option<u32>) -> String {
+    line.map_or("as given".to_owned(), |line| format!("as declared at line {line}"))
 }

@@ -4,12 +4,12 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::check::extent;
+use super::claim::{Basis, Claim};
 use super::format::write_json;
-use super::screen::{BAD, GOOD, HEADING};
+use super::results::results;
+use super::screen::{BAD, GOOD, HEADING, shortened};
 use super::terms::{ARGUMENT, NamedGoal};
-use super::text::{results, write_remarks};
-use super::words::{bounds, counted};
+use super::words::counted;
 use super::{Format, Report, Screen, Writer, Written};
 use crate::check::{Aspect, Comparison, Difference};
 use crate::explore::{Ending, Observation};
@@ -22,14 +22,8 @@ const SHOWN: usize = 10;
 #[derive(Serialize)]
 struct SavedComparison {
     format: u32,
-    verdict: &'static str,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    assumptions: Vec<SavedRemark>,
-    stop: &'static str,
-    exact: bool,
-    reasons: Vec<SavedRemark>,
-    bounds: Vec<String>,
-    paths: u64,
+    #[serde(flatten)]
+    claim: Claim,
     differences: Vec<SavedDifference>,
 }
 
@@ -57,60 +51,62 @@ impl Written for Report<'_, Comparison> {
             let count = counted(differences.len(), "difference");
             out.paint_line(BAD, format_args!("\n{count} in {paths}{rest}"))
         } else if self.suite.is_same() {
-            let extent = extent(&self.bounds_of_sameness());
+            let extent = self.basis().extent();
             out.paint_line(GOOD, format_args!("  same {extent} ({paths})"))
         } else {
             let reason = self.unproved_because(summary.stop);
             writeln!(out, "  no difference found in {paths}; {reason}")?;
-            write_remarks(out, self.obstacles_to_sameness())
+            out.remarks("", &self.obstacles_to_sameness())
         }
     }
 
     fn writer(format: Format) -> Option<Writer<Self>> {
-        (format == Format::Json).then_some(Self::write_saved)
+        format.row().diff
     }
 }
 
-impl Report<'_, Comparison> {
-    fn write_saved(&self, out: &mut dyn Write) -> io::Result<()> {
-        let Comparison { differences, summary, has_uncompared, .. } = self.suite;
-        let saved_difference = |Difference { goal, aspect, old, new, .. }: &Difference| {
-            let [old, new] = [old, new].map(|it| SavedTest::from(&Test::observed(goal, it)));
-            SavedDifference { goal: term_text(goal), aspect: words(*aspect).0, old, new }
-        };
-        let saved = SavedComparison {
-            format: SavedSuite::FORMAT,
-            verdict: match differences[..] {
-                [] if self.suite.is_same() => "same",
-                [] => "none-found",
-                _ => "differ",
-            },
-            assumptions: self.suite.modes.iter().flat_map(|it| self.assumptions(it)).collect(),
-            stop: self.stop_name(summary.stop),
-            exact: summary.is_exact() && !has_uncompared,
-            reasons: self.obstacles_to_sameness(),
-            bounds: self.bounds_of_sameness(),
-            paths: summary.paths,
-            differences: differences.iter().map(saved_difference).collect(),
-        };
-        write_json(&saved, out)
-    }
+pub fn write_saved(report: &Report<Comparison>, out: &mut dyn Write) -> io::Result<()> {
+    let Comparison { differences, summary, has_uncompared, .. } = report.suite;
+    let saved_difference = |Difference { goal, aspect, old, new, .. }: &Difference| {
+        let [old, new] = [old, new].map(|it| SavedTest::from(&Test::observed(goal, it)));
+        SavedDifference { goal: term_text(goal), aspect: words(*aspect).0, old, new }
+    };
+    let claim = Claim {
+        verdict: match differences[..] {
+            [] if report.suite.is_same() => "same",
+            [] => "none-found",
+            _ => "differ",
+        },
+        assumptions: report.suite.modes.iter().flat_map(|it| report.assumptions(it)).collect(),
+        stop: report.stop_name(summary.stop),
+        exact: summary.is_exact() && !has_uncompared,
+        reasons: report.obstacles_to_sameness(),
+        bounds: report.basis(),
+        paths: summary.paths,
+    };
+    let differences = differences.iter().map(saved_difference).collect();
+    write_json(&SavedComparison { format: SavedSuite::FORMAT, claim, differences }, out)
+}
 
+impl Report<'_, Comparison> {
     fn write_difference(&self, difference: &Difference, out: &mut dyn Write) -> io::Result<()> {
         let Difference { goal, aspect, old, new, .. } = difference;
         let mode = &self.suite.modes[difference.mode];
-        let operators = self.loaded.program.syntax(mode.key.module).operators;
+        let operators = self.operators(mode.key.module);
         let named = NamedGoal::new(goal, mode, &operators);
         let shown = |observation: &Observation| match observation.ending {
             Ending::Limit(_) => "never ends".to_owned(),
-            _ => results(&named, &Test::observed(goal, observation)).join("\n         "),
+            _ => {
+                let lines = results(&named, &Test::observed(goal, observation)).into_iter();
+                lines.map(shortened).collect::<Vec<_>>().join("\n         ")
+            }
         };
         writeln!(out, "\n  {}    {}", named.write(goal, ARGUMENT), words(*aspect).1)?;
         writeln!(out, "    old: {}\n    new: {}", shown(old), shown(new))
     }
 
-    fn bounds_of_sameness(&self) -> Vec<String> {
-        bounds(&self.suite.summary, self.suite.depth, self.suite.decisions)
+    fn basis(&self) -> Basis {
+        Basis::of(&self.suite.summary, self.suite.depth, self.suite.decisions)
     }
 
     /// They have no lines, since a place does not say which version it is in.

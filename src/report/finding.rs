@@ -1,16 +1,30 @@
-//! One finding, as a compiler's message and as JSON.
+//! One finding in words, from which every format takes what it says.
 
 use serde::Serialize;
 
 use super::Report;
-use super::terms::NamedGoal;
-use super::text::shortened;
-use crate::check::Finding;
+use super::screen::shortened;
+use super::terms::{GOAL, NamedGoal};
+use crate::check::{Finding, Identity};
 use crate::suite::SavedRemark;
 use crate::syntax::term_text;
 
-/// The priority of a goal in a conjunction, or of the whole conjunction.
-const GOAL: u16 = 1000;
+pub(super) struct Account<'a> {
+    pub finding: &'a Finding,
+    pub identity: Identity,
+    /// The file that was checked.
+    pub checked: &'a str,
+    /// The goal, or other words for it, and what it does, both shortened.
+    pub title: String,
+    /// What the goal does, with its place.
+    pub remark: SavedRemark,
+    /// To paste into the top level.
+    pub goal: String,
+    /// The innermost call first, each with its predicate as the message.
+    pub stack: Vec<SavedRemark>,
+    /// All of it, as a compiler's message.
+    pub text: String,
+}
 
 #[derive(Serialize)]
 pub struct SavedFinding {
@@ -20,63 +34,63 @@ pub struct SavedFinding {
     line: Option<u32>,
     message: String,
     help: &'static str,
-    /// The innermost call first, each with its predicate as the message.
     stack: Vec<SavedRemark>,
+    fingerprint: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    known: Option<bool>,
 }
 
 impl<T> Report<'_, T> {
-    /// `named` is the finding's goal.
-    pub(super) fn finding_text(&self, finding: &Finding, named: &NamedGoal) -> String {
-        self.finding_text_about(&shortened(named.write(&finding.goal, GOAL)), finding, named)
-    }
-
-    /// The same, with other words for the goal in the title.
-    pub(super) fn finding_text_about(
-        &self,
-        subject: &str,
-        finding: &Finding,
+    /// `named` is the finding's goal. The title begins with that, unless it is given a `subject`.
+    pub(super) fn account<'f>(
+        &'f self,
+        (finding, identity): (&'f Finding, Identity),
         named: &NamedGoal,
-    ) -> String {
+        subject: Option<String>,
+    ) -> Account<'f> {
         let goal = named.write(&finding.goal, GOAL);
-        let title = format!("{subject} {}", message(finding, named));
-        let title = format!("{title} [{}]", finding.kind.name());
-        let help = finding.kind.mend();
+        let remark = self.remark(finding.kind.name(), finding.place, message(finding, named));
+        let subject = subject.unwrap_or_else(|| shortened(goal.clone()));
+        let title = format!("{subject} {}", shortened(remark.message.clone()));
+        let frames = finding.stack.iter();
+        let stack: Vec<_> =
+            frames.map(|it| self.remark("call", it.place, it.predicate.to_string())).collect();
+
+        let (heading, help) = (format!("{title} [{}]", remark.kind), finding.kind.mend());
         let mut text = match self.loaded.program.source(finding.place) {
             Some(source) => {
-                source.annotate(finding.place.offset as usize, true, &title, Some(help))
+                source.annotate(finding.place.offset as usize, true, &heading, Some(help))
             }
-            None => format!("error: {title}\n  = help: {help}"),
+            None => format!("error: {heading}\n  = help: {help}"),
         };
-        let margin = " ".repeat(self.line(finding.place).unwrap_or(0).to_string().len());
-        for call in self.calls(finding) {
-            let (file, line) = (call.file.unwrap_or_default(), call.line.unwrap_or(0));
-            text += &format!("\n{margin} = in {} at {file}:{line}", call.message);
+        let margin = " ".repeat(remark.line.unwrap_or(0).to_string().len());
+        for SavedRemark { file, line, message, .. } in &stack {
+            let (file, line) = (file.as_deref().unwrap_or_default(), line.unwrap_or(0));
+            text += &format!("\n{margin} = in {message} at {file}:{line}");
         }
-        text + &format!("\n{margin} = try: ?- {goal}.")
+        text += &format!("\n{margin} = try: ?- {goal}.");
+        Account { finding, identity, checked: self.source_name(), title, remark, goal, stack, text }
     }
+}
 
-    pub(super) fn saved_finding(&self, finding: &Finding, named: &NamedGoal) -> SavedFinding {
-        let SavedRemark { file, line, message, .. } =
-            self.remark("", finding.place, message(finding, named));
+impl From<Account<'_>> for SavedFinding {
+    fn from(Account { finding, identity, remark, stack, .. }: Account) -> SavedFinding {
         SavedFinding {
             kind: finding.kind.name(),
             goal: term_text(&finding.goal),
-            file,
-            line,
-            message,
+            file: remark.file,
+            line: remark.line,
+            message: remark.message,
             help: finding.kind.mend(),
-            stack: self.calls(finding),
+            stack,
+            fingerprint: identity.fingerprint,
+            known: identity.is_known,
         }
-    }
-
-    fn calls(&self, finding: &Finding) -> Vec<SavedRemark> {
-        let frames = finding.stack.iter();
-        frames.map(|frame| self.remark("call", frame.place, frame.predicate.to_string())).collect()
     }
 }
 
 /// What the goal does.
 pub(super) fn message(finding: &Finding, named: &NamedGoal) -> String {
-    let detail = finding.detail.as_ref().map(|detail| shortened(named.write_apart(detail, GOAL)));
+    let detail = finding.detail.as_ref().map(|detail| named.write_apart(detail, GOAL));
     [finding.kind.headline().to_owned()].into_iter().chain(detail).collect::<Vec<_>>().join(" ")
 }

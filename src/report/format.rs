@@ -1,13 +1,17 @@
-//! The formats, and the trait by which a result says which of them it has.
+//! The table of formats, and the trait by which a result finds its writer there.
 //!
-//! A new format is a variant here and an arm in [`Written::writer`] of each result that has it. The
-//! command line takes its options and their help from these.
+//! A new format is a variant and its row. The command line takes its options, their help and the
+//! meaning of extensions from the rows.
 
 use std::io::{self, Write};
 
 use clap::ValueEnum;
 
-use super::Screen;
+use super::ci::{junit, lcov, sarif};
+use super::{Project, Report, Screen, check, difference, html, json, plunit, project, sequence};
+use crate::check::{Audit, Comparison};
+use crate::sequence::Survey;
+use crate::suite::Suite;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, ValueEnum)]
 pub enum Format {
@@ -20,30 +24,101 @@ pub enum Format {
     Sarif,
 }
 
+type OfFile<T> = Option<fn(&Report<T>, &mut dyn Write) -> io::Result<()>>;
+type OfFolder<T> = Option<fn(&Project<T>, &mut dyn Write) -> io::Result<()>>;
+
+/// A format, and its writer for each command that has it.
+#[derive(Default)]
+pub(super) struct Row {
+    name: &'static str,
+    /// Those of `-o FILE` that select it.
+    extensions: &'static [&'static str],
+    /// The help of `--NAME FILE`, if it has that option.
+    option: Option<&'static str>,
+    pub run: OfFile<Suite>,
+    pub run_folder: OfFolder<Suite>,
+    pub check: OfFile<Audit>,
+    pub check_folder: OfFolder<Audit>,
+    pub sequence: OfFile<Survey>,
+    pub diff: OfFile<Comparison>,
+}
+
 impl Format {
-    /// Its name, the extensions that select it, and the help of `--NAME FILE` if it has that option.
-    fn row(self) -> (&'static str, &'static [&'static str], Option<&'static str>) {
+    pub(super) fn row(self) -> Row {
         match self {
-            Format::Text => ("text", &[], None),
-            Format::Json => ("json", &["json"], None),
-            Format::Plunit => ("plunit", &["plt"], None),
-            Format::Html => ("html", &["html"], Some("Also write a self-contained web page")),
-            Format::Lcov => ("lcov", &["info", "lcov"], Some("Also write the coverage for lcov")),
-            Format::Junit => ("junit", &["xml"], Some("Also write the results as JUnit XML")),
-            Format::Sarif => ("sarif", &["sarif"], Some("Also write the findings as SARIF")),
+            Format::Text => Row { name: "text", ..Row::default() },
+            Format::Json => Row {
+                name: "json",
+                extensions: &["json"],
+                option: None,
+                run: Some(json::write),
+                run_folder: Some(project::json::write_suites),
+                check: Some(check::json::write),
+                check_folder: Some(check::json::write_folder),
+                sequence: Some(sequence::json::write),
+                diff: Some(difference::write_saved),
+            },
+            Format::Plunit => Row {
+                name: "plunit",
+                extensions: &["plt"],
+                run: Some(plunit::write),
+                check: Some(check::plunit::write),
+                sequence: Some(|report, out| plunit::write(&report.of_tests(), out)),
+                ..Row::default()
+            },
+            Format::Html => Row {
+                name: "html",
+                extensions: &["html"],
+                option: Some("Also write a self-contained web page"),
+                run: Some(html::write_suite),
+                run_folder: Some(html::write_suites),
+                check: Some(html::write_audit),
+                check_folder: Some(html::write_audits),
+                sequence: Some(html::write_survey),
+                ..Row::default()
+            },
+            Format::Lcov => Row {
+                name: "lcov",
+                extensions: &["info", "lcov"],
+                option: Some("Also write the coverage for lcov"),
+                run: Some(|report, out| lcov::write([report], out)),
+                run_folder: Some(|project, out| lcov::write(project.reports(), out)),
+                sequence: Some(|report, out| lcov::write([&report.of_tests()], out)),
+                ..Row::default()
+            },
+            Format::Junit => Row {
+                name: "junit",
+                extensions: &["xml"],
+                option: Some("Also write the results as JUnit XML"),
+                run: Some(junit::write_suite),
+                run_folder: Some(junit::write_suites),
+                check: Some(junit::write_audit),
+                check_folder: Some(junit::write_audits),
+                sequence: Some(junit::write_survey),
+                ..Row::default()
+            },
+            Format::Sarif => Row {
+                name: "sarif",
+                extensions: &["sarif"],
+                option: Some("Also write the findings as SARIF"),
+                check: Some(|report, out| sarif::write(&report.accounts(), out)),
+                check_folder: Some(sarif::write_folder),
+                sequence: Some(|report, out| sarif::write(&report.accounts(), out)),
+                ..Row::default()
+            },
         }
     }
 
     pub fn name(self) -> &'static str {
-        self.row().0
+        self.row().name
     }
 
     pub fn of_extension(extension: &str) -> Option<Format> {
-        Format::value_variants().iter().copied().find(|it| it.row().1.contains(&extension))
+        Format::value_variants().iter().copied().find(|it| it.row().extensions.contains(&extension))
     }
 
     pub fn help_of_option(self) -> Option<&'static str> {
-        self.row().2
+        self.row().option
     }
 }
 

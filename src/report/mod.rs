@@ -2,25 +2,33 @@
 
 mod assumptions;
 mod check;
+mod ci;
+mod claim;
 mod difference;
 mod finding;
 mod format;
+mod html;
 mod json;
+mod lines;
 mod notation;
 mod plunit;
 mod project;
+mod quota;
 mod replay;
+mod results;
 mod screen;
 mod sequence;
 mod soundness;
+mod suite;
 mod tally;
 mod terms;
 mod text;
 mod trace;
 mod words;
 
-use std::io;
 use std::path::{Path, PathBuf};
+
+use clpconc_term::{Atom, atom};
 
 pub use format::{Format, Writer, Written};
 pub use project::{Project, ProjectFile, Untested};
@@ -28,10 +36,13 @@ pub use replay::write_replay;
 pub use screen::Screen;
 pub use sequence::Notation;
 pub use soundness::{SoundnessReport, SoundnessRow};
+pub use tally::Tallied;
 pub use trace::write_trace;
 
 use crate::load::Loaded;
+use crate::program::Place;
 use crate::suite::Suite;
+use crate::syntax::Operators;
 
 /// What ended the work early, if anything did.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -51,25 +62,24 @@ pub struct Report<'a, T = Suite> {
     pub cancellation: Option<Cancellation>,
 }
 
-impl Written for Report<'_> {
-    fn write_text(&self, out: &mut Screen) -> io::Result<()> {
-        text::write(self, out)
-    }
-
-    fn write_summary(&self, out: &mut Screen) -> io::Result<()> {
-        text::write_summary(self, out)
-    }
-
-    fn writer(format: Format) -> Option<Writer<Self>> {
-        match format {
-            Format::Json => Some(json::write),
-            Format::Plunit => Some(plunit::write),
-            _ => None,
-        }
-    }
-}
-
 impl<T> Report<'_, T> {
+    /// The tested file, as messages name it.
+    fn source_name(&self) -> &str {
+        let start = Place { source: self.loaded.source, offset: 0 };
+        self.loaded.program.source(start).map_or("", |source| &source.name)
+    }
+
+    /// Over the naturals, goals have the constraints of library(clpfd), though the program did not import it.
+    fn operators(&self, module: Atom) -> Operators {
+        let program = &self.loaded.program;
+        let mut operators = program.syntax(module).operators;
+        let clpfd = program.module(atom!("clpfd")).filter(|_| self.loaded.has_naturals);
+        for (name, op) in clpfd.into_iter().flat_map(|module| module.syntax.operators.iter()) {
+            operators.add(op.priority, op.kind, name);
+        }
+        operators
+    }
+
     fn tested_file(&self) -> &Path {
         self.files.last().expect("there is a tested file")
     }

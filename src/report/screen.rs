@@ -6,6 +6,13 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 
+use crate::suite::SavedRemark;
+
+/// A longer line loses its middle, and a longer list of remarks its end.
+const MAX_CHARACTERS: usize = 160;
+const KEPT_AT_END: usize = 40;
+const MAX_REMARKS: usize = 12;
+
 pub const HEADING: Style = Style::new().bold();
 pub const ASIDE: Style = Style::new().dimmed();
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -35,6 +42,22 @@ impl<'a> Screen<'a> {
         writeln!(self)
     }
 
+    /// A line for each, after the margin.
+    pub fn remarks(&mut self, margin: &str, remarks: &[SavedRemark]) -> io::Result<()> {
+        for SavedRemark { file, line, message, .. } in remarks.iter().take(MAX_REMARKS) {
+            match file.as_ref().zip(*line) {
+                Some((file, line)) => writeln!(self, "{margin}{file}:{line}  {message}")?,
+                None => writeln!(self, "{margin}{message}")?,
+            }
+        }
+        match remarks.len().saturating_sub(MAX_REMARKS) {
+            0 => Ok(()),
+            rest => {
+                writeln!(self, "{margin}and {rest} more like these; --format json has them all")
+            }
+        }
+    }
+
     /// Messages in a compiler's form, with the level and the title of each set off.
     pub fn messages(&mut self, text: &str) -> io::Result<()> {
         for line in text.split('\n') {
@@ -60,6 +83,16 @@ impl Write for Screen<'_> {
     fn flush(&mut self) -> io::Result<()> {
         self.out.flush()
     }
+}
+
+/// The text with `…` for its middle, if it is too long to take in.
+pub fn shortened(mut text: String) -> String {
+    let start_of = |position| text.char_indices().nth(position).map_or(0, |(start, _)| start);
+    if let length @ MAX_CHARACTERS.. = text.chars().count() {
+        let middle = start_of(MAX_CHARACTERS - KEPT_AT_END - 1)..start_of(length - KEPT_AT_END);
+        text.replace_range(middle, "…");
+    }
+    text
 }
 
 /// The text with an escape for each character that a terminal would obey or XML would refuse.

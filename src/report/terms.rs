@@ -6,7 +6,8 @@ use crate::explore::split_constraints;
 use crate::modes::{Direction, Mode};
 use crate::syntax::{Operators, WriteOptions, letter_name, write_term};
 
-/// The priority of an argument, and of a side of `=`.
+/// The priority of a conjunction of goals, of an argument, and of a side of `=`.
+pub const GOAL: u16 = 1000;
 pub const ARGUMENT: u16 = 999;
 pub const OPERAND: u16 = 699;
 

@@ -3,16 +3,16 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
-use clpconc_solver::{Definition, Input, Sort, Var, Variables, Verdict};
-use clpconc_term::{Atom, Term, deep};
+use clpconc_solver::{Var, Verdict};
+use clpconc_term::{Atom, Term};
 use rustc_hash::FxHashMap;
 
-use super::notation::{Names, Notation};
+use super::notation::{Names, Notation, is_list, remark_on};
 use super::terms::ARGUMENT;
 use super::words::{counted, limit_message};
 use crate::explore::{Derivation, Ending, GivenGoal};
 use crate::load::Loaded;
-use crate::machine::{Action, DecisionKind, Journal, Limit, Local, Symbol, Transition};
+use crate::machine::{Action, Journal, Limit, Local, Symbol, Transition};
 use crate::program::{Clause, Place, Rule};
 use crate::syntax::{Operators, WriteOptions, write_term};
 
@@ -201,7 +201,7 @@ impl<'a> Page<'a> {
             writeln!(out, "      and more; --steps shows them")?;
         }
         let (variables, inputs) = (&path.condition.variables, &self.goal.subject.inputs);
-        let is_list = |var| matches!(sort_of(var, variables, inputs), Sort::List(_));
+        let is_list = |var| is_list(var, variables, inputs);
         let cells = self.notation.list_cells(&path.condition.conditions, is_list);
         let mut equations = cells.iter().chain(self.notation.definitions());
         equations.try_for_each(|text| writeln!(out, "      where {text}"))
@@ -239,12 +239,7 @@ impl<'a> Page<'a> {
     fn conditions(&self, range: Range<usize>) -> Vec<String> {
         let path = &self.derivation.path.condition;
         let text = |index: usize| {
-            let note = match path.decisions[index].kind {
-                DecisionKind::Branch(_) => "",
-                DecisionKind::Pin => "  (pinned)",
-                DecisionKind::Unevaluable => "  (assumed)",
-            };
-            self.notation.formula(&path.conditions[index]) + note
+            self.notation.formula(&path.conditions[index]) + remark_on(path.decisions[index].kind)
         };
         range.map(text).collect()
     }
@@ -309,18 +304,6 @@ fn names_in_goal(goal: &GivenGoal, journal: &Journal, names: &mut Names) -> FxHa
         given.entry(symbol).or_insert_with(|| names.claim(goal.names[number as usize].as_str()));
     }
     given
-}
-
-fn sort_of<'i>(var: Var, variables: &Variables, inputs: &'i [Input]) -> &'i Sort {
-    static ANY: Sort = Sort::ANY;
-    match *variables.definition(var) {
-        Definition::Input(index) => &inputs[index as usize].sort,
-        Definition::Argument(whole, index) => {
-            deep(|| sort_of(whole, variables, inputs)).argument(index)
-        }
-        Definition::Text(_) => Sort::text(),
-        _ => &ANY,
-    }
 }
 
 fn or_else(parts: Vec<String>, none: &str) -> Vec<String> {

@@ -1,12 +1,12 @@
-//! What every format says of stops, caveats and gaps.
+//! What every result says of places, stops and caveats.
 
 use clpconc_solver::Unknown;
 
 use super::{Cancellation, Report};
 use crate::explore::{Caveat, StopReason, Summary};
 use crate::machine::Limit;
-use crate::program::{Place, Probe, ProbeKind};
-use crate::suite::{Gap, GapReason, SavedCount, SavedRemark};
+use crate::program::Place;
+use crate::suite::SavedRemark;
 
 impl<T> Report<'_, T> {
     pub(super) fn stop_name(&self, stop: StopReason) -> &'static str {
@@ -54,91 +54,7 @@ impl<T> Report<'_, T> {
     }
 }
 
-impl Report<'_> {
-    /// The branches that were covered, among which the clauses count too.
-    pub fn branches(&self) -> SavedCount {
-        self.coverage_counts().1
-    }
-
-    /// The clauses that were covered, and the branches, among which the clauses count too.
-    pub(super) fn coverage_counts(&self) -> (SavedCount, SavedCount) {
-        let count = |counts: fn(ProbeKind) -> bool| {
-            let probes = self
-                .suite
-                .coverage
-                .probes()
-                .filter(|(id, _)| counts(self.loaded.program.probe(*id).kind));
-            probes.fold(SavedCount { hit: 0, of: 0 }, |sum, (_, hit)| SavedCount {
-                hit: sum.hit + usize::from(hit),
-                of: sum.of + 1,
-            })
-        };
-        (count(|kind| kind == ProbeKind::Clause), count(|_| true))
-    }
-
-    pub(super) fn bounds(&self, summary: &Summary) -> Vec<String> {
-        bounds(summary, self.suite.depth, self.suite.decisions)
-    }
-
-    pub(super) fn gap(&self, Gap { probe, reason }: &Gap) -> SavedRemark {
-        let line =
-            |place| self.line(place).map_or_else(String::new, |line| format!(" at line {line}"));
-        let (kind, why) = match *reason {
-            GapReason::Unreachable => {
-                ("unreachable", "no input of this mode gets there".to_owned())
-            }
-            GapReason::Shadowed(cut) => (
-                "shadowed",
-                format!("the cut{} comes first for every input of this mode", line(cut)),
-            ),
-            GapReason::BeyondDepth => ("depth", "no input within the depth gets there".to_owned()),
-            GapReason::BeyondDecisions => (
-                "decisions",
-                "no input gets there within the decisions that were flipped".to_owned(),
-            ),
-            GapReason::NoSequence { is_bounded: true } => {
-                ("length", "no sequence within the bounds gets there".to_owned())
-            }
-            GapReason::NoSequence { .. } => ("unreachable", "no sequence gets there".to_owned()),
-            GapReason::Behind(place, caveat) => {
-                (caveat_kind(caveat), format!("{}{}", caveat_message(caveat), line(place)))
-            }
-            GapReason::NotFound => {
-                ("not-found", "the search ended before it found an input".to_owned())
-            }
-        };
-        self.remark(kind, probe.place, format!("{}: {why}", missed(probe)))
-    }
-}
-
-/// What "every path" rests on.
-pub fn bounds(summary: &Summary, depth: Option<u32>, decisions: Option<usize>) -> Vec<String> {
-    let depth =
-        depth.filter(|_| summary.met_depth).map(|depth| format!("for inputs up to depth {depth}"));
-    let decisions = (decisions.filter(|_| summary.met_decisions))
-        .map(|count| format!("in the first {count} decisions"));
-    let integers = (summary.assumed_integers).then(|| {
-        "taking an untyped input in arithmetic to be an integer or unevaluable".to_owned()
-    });
-    let ground = summary.assumed_ground.then(|| {
-        "taking a compound of no functor that the program asks for to be ground".to_owned()
-    });
-    let finite = summary.assumed_finite.then(|| "taking no number to overflow".to_owned());
-    [depth, decisions, integers, ground, finite].into_iter().flatten().collect()
-}
-
-fn missed(probe: &Probe) -> String {
-    match probe.kind {
-        ProbeKind::Clause => {
-            format!("clause {} of {} is never reached", probe.clause + 1, probe.predicate)
-        }
-        ProbeKind::Arm => "this alternative is never reached".to_owned(),
-        ProbeKind::Holds => "this test never succeeds".to_owned(),
-        ProbeKind::Fails => "this test never fails".to_owned(),
-    }
-}
-
-fn caveat_kind(caveat: Caveat) -> &'static str {
+pub fn caveat_kind(caveat: Caveat) -> &'static str {
     match caveat {
         Caveat::Unsupported(_) => "unsupported",
         Caveat::Limit(_) | Caveat::LongPath => "limit",
@@ -152,7 +68,7 @@ fn caveat_kind(caveat: Caveat) -> &'static str {
     }
 }
 
-fn caveat_message(caveat: Caveat) -> String {
+pub fn caveat_message(caveat: Caveat) -> String {
     match caveat {
         Caveat::Unsupported(what) => return format!("not supported: {what}"),
         Caveat::Limit(limit) => return format!("a goal {}", limit_message(limit)),

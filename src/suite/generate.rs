@@ -30,7 +30,7 @@ const PATHS_BUDGET: u64 = 1_000_000_000;
 const MUTATION_BUDGET: u64 = 14_000_000;
 /// The work of finding out whether a cut is what keeps a clause from being reached.
 const GLANCE_BUDGET: u64 = 50_000;
-pub(super) const DEFAULT_STEPS: u64 = 5_000_000;
+pub const DEFAULT_STEPS: u64 = 5_000_000;
 const TRIAL_STEPS: u64 = 30_000;
 /// Entries take turns of this much work, so that running out of time starves none.
 const TURN: u64 = 400_000;

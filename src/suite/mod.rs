@@ -19,7 +19,7 @@ use std::sync::Arc;
 use clpconc_term::Term;
 
 pub use gaps::{Gap, GapReason};
-pub use generate::{Keep, Plan, PlanError, Progress, generate};
+pub use generate::{DEFAULT_STEPS, Keep, Plan, PlanError, Progress, generate};
 pub use given::Example;
 pub use mutation::{Change, Mutant, MutationScore};
 pub use previous::{Kept, Previous, Unusable};

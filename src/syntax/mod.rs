@@ -23,6 +23,7 @@ mod writer;
 
 pub use characters::{continues_word, is_layout, is_symbol, starts_variable, starts_word};
 pub use fault::SyntaxError;
+pub use lexer::{Lexer, Token};
 pub use number::{overflows_float, read_number};
 pub use operators::{Op, OpKind, Operators};
 pub use reader::{Reader, Sentence, read_term};

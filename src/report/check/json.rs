@@ -4,13 +4,13 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::verdict_name;
-use crate::check::{Audit, Examination, Finding};
-use crate::report::Report;
+use crate::check::{Audit, Examination};
+use crate::report::claim::Claim;
 use crate::report::finding::SavedFinding;
 use crate::report::format::write_json;
-use crate::report::terms::NamedGoal;
-use crate::suite::{SavedRemark, SavedSuite};
+use crate::report::project::json::with_files;
+use crate::report::{Project, Report};
+use crate::suite::SavedSuite;
 
 #[derive(Serialize)]
 struct SavedAudit {
@@ -21,17 +21,14 @@ struct SavedAudit {
 
 #[derive(Serialize)]
 struct SavedExamination {
+    /// Only in the result of a folder.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<String>,
     predicate: String,
     module: String,
     mode: String,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    assumptions: Vec<SavedRemark>,
-    verdict: &'static str,
-    stop: &'static str,
-    exact: bool,
-    reasons: Vec<SavedRemark>,
-    bounds: Vec<String>,
-    paths: u64,
+    #[serde(flatten)]
+    claim: Claim,
     findings: Vec<SavedFinding>,
 }
 
@@ -44,23 +41,24 @@ pub fn write(report: &Report<Audit>, out: &mut dyn Write) -> io::Result<()> {
     write_json(&saved, out)
 }
 
+pub fn write_folder(project: &Project<Audit>, out: &mut dyn Write) -> io::Result<()> {
+    let entries = project.reports().flat_map(|report| {
+        let file = Some(report.tested_file().display().to_string());
+        let entries = report.suite.entries.iter();
+        entries.map(move |it| SavedExamination { file: file.clone(), ..saved_entry(report, it) })
+    });
+    let (format, file) = (SavedSuite::FORMAT, project.saved_name());
+    write_json(&with_files(project, SavedAudit { format, file, entries: entries.collect() }), out)
+}
+
 fn saved_entry(report: &Report<Audit>, entry: &Examination) -> SavedExamination {
     let mode = &entry.target.mode;
-    let operators = report.loaded.program.syntax(mode.key.module).operators;
-    let saved_finding = |finding: &Finding| {
-        report.saved_finding(finding, &NamedGoal::new(&finding.goal, mode, &operators))
-    };
     SavedExamination {
+        file: None,
         predicate: mode.indicator(),
         module: mode.key.module.to_string(),
         mode: mode.compact(),
-        assumptions: report.assumptions(mode),
-        verdict: verdict_name(entry.verdict),
-        stop: report.stop_name(entry.summary.stop),
-        exact: entry.summary.is_exact() && !entry.has_more_answers,
-        reasons: report.obstacles(entry),
-        bounds: report.proof_bounds(entry),
-        paths: entry.summary.paths,
-        findings: entry.findings.iter().map(saved_finding).collect(),
+        claim: report.claim(entry),
+        findings: report.accounts_of(entry).map(SavedFinding::from).collect(),
     }
 }

@@ -1,16 +1,19 @@
-//! The result of `clpconc check` as text, JSON or failing plunit tests.
+//! The result of `clpconc check` in words.
 
-mod json;
-mod plunit;
+pub mod json;
+pub mod plunit;
 mod text;
 
 use std::io;
 
+use rustc_hash::FxHashSet;
+
+use super::claim::{Basis, Claim};
+use super::finding::Account;
 use super::terms::{ARGUMENT, NamedGoal};
-use super::words::bounds;
-use super::{Format, Report, Screen, Writer, Written};
-use crate::check::{Audit, Examination, Verdict};
-use crate::explore::StopReason;
+use super::words::counted;
+use super::{Format, Project, Report, Screen, Writer, Written};
+use crate::check::{Audit, Examination, Expectation, Finding, Verdict};
 use crate::suite::SavedRemark;
 
 impl Written for Report<'_, Audit> {
@@ -23,27 +26,64 @@ impl Written for Report<'_, Audit> {
     }
 
     fn writer(format: Format) -> Option<Writer<Self>> {
-        match format {
-            Format::Json => Some(json::write),
-            Format::Plunit => Some(plunit::write),
-            _ => None,
-        }
+        format.row().check
     }
 }
 
 impl Report<'_, Audit> {
-    /// What a proof rests on.
-    fn proof_bounds(&self, entry: &Examination) -> Vec<String> {
-        let mut bounds = bounds(&entry.summary, self.suite.depth, self.suite.decisions);
-        bounds.extend(entry.has_state.then(|| {
-            "apart from steadfastness, as one call may change what the next does".to_owned()
-        }));
-        bounds
+    /// One for each cause.
+    pub(super) fn accounts(&self) -> Vec<Account<'_>> {
+        let findings = self.suite.findings().into_iter();
+        findings.map(|(entry, finding)| self.account_in(entry, finding)).collect()
     }
 
-    /// What stands between an entry and a proof, apart from the end of the search.
+    pub(super) fn accounts_of<'e>(
+        &'e self,
+        entry: &'e Examination,
+    ) -> impl Iterator<Item = Account<'e>> {
+        entry.findings.iter().map(|finding| self.account_in(entry, finding))
+    }
+
+    fn account_in<'e>(&'e self, entry: &Examination, finding: &'e Finding) -> Account<'e> {
+        let mode = &entry.target.mode;
+        let operators = self.operators(mode.key.module);
+        let identity = self.suite.identities[&finding.cause()].clone();
+        self.account((finding, identity), &NamedGoal::new(&finding.goal, mode, &operators), None)
+    }
+
+    pub(super) fn claim(&self, entry: &Examination) -> Claim {
+        let mut bounds = Basis::of(&entry.summary, self.suite.depth, self.suite.decisions);
+        bounds.premises.extend(entry.has_state.then(|| {
+            "apart from steadfastness, as one call may change what the next does".to_owned()
+        }));
+        Claim {
+            assumptions: self.assumptions(&entry.target.mode),
+            verdict: match entry.verdict {
+                Verdict::Fault => "fault",
+                Verdict::Proved => "proved",
+                Verdict::NoneFound => "none-found",
+            },
+            stop: self.stop_name(entry.summary.stop),
+            exact: entry.summary.is_exact() && !entry.has_more_answers,
+            reasons: self.obstacles(entry),
+            bounds,
+            paths: entry.summary.paths,
+        }
+    }
+
+    pub(super) fn verdict(&self, entry: &Examination) -> String {
+        let paths = counted(entry.summary.paths as usize, "path");
+        match entry.verdict {
+            Verdict::Fault => format!("{} in {paths}", counted(entry.findings.len(), "fault")),
+            Verdict::Proved => format!("proved {} ({paths})", self.claim(entry).bounds.extent()),
+            Verdict::NoneFound => {
+                format!("no fault found in {paths}; {}", self.unproved_because(entry.summary.stop))
+            }
+        }
+    }
+
     fn obstacles(&self, entry: &Examination) -> Vec<SavedRemark> {
-        let operators = self.loaded.program.syntax(entry.target.mode.key.module).operators;
+        let operators = self.operators(entry.target.mode.key.module);
         let written =
             |goal| NamedGoal::new(goal, &entry.target.mode, &operators).write(goal, ARGUMENT);
         let waived = entry.waived.iter().map(|finding| {
@@ -72,30 +112,21 @@ impl Report<'_, Audit> {
     }
 }
 
-fn verdict_name(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::Fault => "fault",
-        Verdict::Proved => "proved",
-        Verdict::NoneFound => "none-found",
+impl Project<'_, Audit> {
+    /// One for each cause, also if several files lead to it.
+    pub(super) fn accounts(&self) -> Vec<Account<'_>> {
+        let (accounts, mut seen) =
+            (self.reports().flat_map(|it| it.accounts()), FxHashSet::default());
+        accounts.filter(|account| seen.insert(account.identity.fingerprint.clone())).collect()
     }
 }
 
-impl<T> Report<'_, T> {
-    /// Why a search that proved nothing ended.
-    pub(super) fn unproved_because(&self, stop: StopReason) -> &'static str {
-        match self.stop_name(stop) {
-            "exhausted" => "not proved",
-            "time" => "the time was up",
-            "interrupted" => "interrupted",
-            _ => "the budget was spent; --depth bounds the search, and --effort raises the budget",
-        }
-    }
-}
-
-/// `for all inputs`, or the bounds.
-pub(super) fn extent(bounds: &[String]) -> String {
-    match bounds.first() {
-        Some(first) if first.starts_with("for") || first.starts_with("in ") => bounds.join(", "),
-        _ => [&["for all inputs".to_owned()], bounds].concat().join(", "),
-    }
+/// The mode, after what is expected of it.
+pub(super) fn title(entry: &Examination) -> String {
+    let role = match entry.target.expectation {
+        Expectation::Behaves => "",
+        Expectation::Always => "always ",
+        Expectation::Never => "never ",
+    };
+    format!("{role}{}", entry.target.mode)
 }

@@ -4,10 +4,11 @@ use std::io::{self, Write};
 
 use clpconc_term::{Term, atom};
 
-use crate::check::{Audit, Examination, Expectation, Finding, Kind};
+use crate::check::{Audit, Examination, Expectation, Finding, Mended};
 use crate::report::Report;
 use crate::report::finding::message;
 use crate::report::plunit::{comment, quoted, write_loading};
+use crate::report::screen::shortened;
 use crate::report::terms::{ARGUMENT, NamedGoal};
 
 /// A goal that takes more inferences is taken to loop.
@@ -26,7 +27,7 @@ pub fn write(report: &Report<Audit>, out: &mut dyn Write) -> io::Result<()> {
         let goal = named.write(&Term::compound(atom!(":"), qualified), ARGUMENT);
         let line = report.line(finding.place).unwrap_or(0);
         let name = quoted(&format!("{number}: {} at line {line}", finding.kind.name()));
-        writeln!(out, "\n% The goal {}.", comment(&message(finding, &named)))?;
+        writeln!(out, "\n% The goal {}.", comment(&shortened(message(finding, &named))))?;
         writeln!(out, "test({name}) :-\n    {}.", body(entry, finding, &goal, &named))?;
     }
     writeln!(out, "\n:- end_tests({unit}).")
@@ -36,25 +37,26 @@ pub fn write(report: &Report<Audit>, out: &mut dyn Write) -> io::Result<()> {
 fn body(entry: &Examination, finding: &Finding, goal: &str, named: &NamedGoal) -> String {
     let exhausted = format!("forall({goal}, true)");
     let [result, left] = ["Result", "Left"].map(|name| named.unused_name(name));
-    match finding.kind {
-        Kind::Property if entry.target.expectation == Expectation::Never => format!("\\+ {goal}"),
-        Kind::Unsteady | Kind::Invariant | Kind::Deadlock => format!("\\+ {goal}"),
-        Kind::Property | Kind::Failure => format!("once({goal})"),
-        // The mend may be another error, thrown on purpose.
-        Kind::Error
+    match finding.kind.mended() {
+        Mended::MeetsExpectation if entry.target.expectation == Expectation::Never => {
+            format!("\\+ {goal}")
+        }
+        Mended::Fails => format!("\\+ {goal}"),
+        Mended::MeetsExpectation | Mended::Succeeds => format!("once({goal})"),
+        Mended::RaisesNoSuchError
             if let (Expectation::Behaves, Some(error)) =
                 (entry.target.expectation, &finding.detail) =>
         {
             let error = named.write_apart(error, ARGUMENT);
             format!("catch({exhausted}, {result}, {result} \\= error({error}, _))")
         }
-        Kind::Error | Kind::Undefined | Kind::Assertion => exhausted,
-        Kind::Loop => format!(
+        Mended::RaisesNoSuchError | Mended::Ends => exhausted,
+        Mended::EndsSoon => format!(
             "call_with_inference_limit({exhausted}, {INFERENCES}, {result}),\n    \
              {result} \\== inference_limit_exceeded"
         ),
-        Kind::Unbound => format!("forall({goal}, ground([{}]))", named.names.join(", ")),
-        Kind::ChoicePoint => format!(
+        Mended::BindsOutputs => format!("forall({goal}, ground([{}]))", named.names.join(", ")),
+        Mended::LeavesNoChoice => format!(
             "once(( call_cleanup({goal}, {result} = done),\n           \
              ( var({result}) -> {left} = true ; {left} = false ) )),\n    {left} == false"
         ),

@@ -1,60 +1,36 @@
 //! Each finding as a compiler's message, then the verdict on each entry.
 
-use std::io::{self, Write};
+use std::io;
 
-use super::extent;
-use crate::check::{Audit, Examination, Expectation, Verdict};
+use crate::check::{Audit, Verdict};
 use crate::modes::ModeOrigin;
 use crate::report::screen::{ASIDE, BAD, DOUBTFUL, GOOD, HEADING};
-use crate::report::terms::NamedGoal;
-use crate::report::text::write_remarks;
-use crate::report::words::counted;
+use crate::report::tally::AuditTally;
 use crate::report::{Report, Screen};
 
 pub fn write(report: &Report<Audit>, out: &mut Screen) -> io::Result<()> {
-    for (entry, finding) in report.suite.findings() {
-        let mode = &entry.target.mode;
-        let operators = report.loaded.program.syntax(mode.key.module).operators;
-        let named = NamedGoal::new(&finding.goal, mode, &operators);
-        out.messages(&(report.finding_text(finding, &named) + "\n"))?;
+    for account in report.accounts().iter().filter(|account| account.identity.is_new()) {
+        out.messages(&format!("{}\n", account.text))?;
     }
     write_summary(report, out)
 }
 
 pub fn write_summary(report: &Report<Audit>, out: &mut Screen) -> io::Result<()> {
     for entry in &report.suite.entries {
-        let mode = &entry.target.mode;
-        let role = match entry.target.expectation {
-            Expectation::Behaves => "",
-            Expectation::Always => "always ",
-            Expectation::Never => "never ",
-        };
-        let origin = if mode.origin == ModeOrigin::Inferred { "    (mode inferred)" } else { "" };
+        let is_inferred = entry.target.mode.origin == ModeOrigin::Inferred;
         let style = match entry.verdict {
             Verdict::Fault => BAD,
             Verdict::Proved => GOOD,
             Verdict::NoneFound => DOUBTFUL,
         };
-        out.paint(HEADING, format_args!("{role}{mode}"))?;
-        out.paint_line(ASIDE, origin)?;
-        report.write_assumptions(mode, "  ", out)?;
-        out.paint_line(style, format_args!("  {}", verdict(report, entry)))?;
+        out.paint(HEADING, super::title(entry))?;
+        out.paint_line(ASIDE, if is_inferred { "    (mode inferred)" } else { "" })?;
+        report.write_assumptions(&entry.target.mode, "  ", out)?;
+        out.paint_line(style, format_args!("  {}", report.verdict(entry)))?;
         if entry.verdict == Verdict::NoneFound {
-            let mut remarks = Vec::new();
-            write_remarks(&mut remarks, report.obstacles(entry))?;
-            String::from_utf8_lossy(&remarks).lines().try_for_each(|it| writeln!(out, "  {it}"))?;
+            out.remarks("  ", &report.claim(entry).reasons)?;
         }
     }
-    Ok(())
-}
-
-fn verdict(report: &Report<Audit>, entry: &Examination) -> String {
-    let paths = counted(entry.summary.paths as usize, "path");
-    match entry.verdict {
-        Verdict::Fault => format!("{} in {paths}", counted(entry.findings.len(), "fault")),
-        Verdict::Proved => format!("proved {} ({paths})", extent(&report.proof_bounds(entry))),
-        Verdict::NoneFound => {
-            format!("no fault found in {paths}; {}", report.unproved_because(entry.summary.stop))
-        }
-    }
+    let sentence = AuditTally::of([report]).against_baseline();
+    sentence.map_or(Ok(()), |sentence| out.paint_line(HEADING, sentence))
 }

@@ -3,11 +3,12 @@
 
 mod numbers;
 
-use clpconc_solver::{Definition, Formula, Operation, Var, Variables};
+use clpconc_solver::{Definition, Formula, Input, Operation, Sort, Var, Variables};
 use clpconc_term::{Atom, Kinds, Term, deep};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::terms::OPERAND;
+use crate::machine::DecisionKind;
 use crate::syntax::{Operators, WriteOptions, write_term};
 
 /// A computed value that takes more characters gets a name, so no text grows exponentially.
@@ -235,6 +236,32 @@ impl<'a> Notation<'a> {
         let mut text = String::new();
         write_term(&mut text, term, self.operators, &options, name);
         text
+    }
+}
+
+/// What follows a condition that is no plain branch.
+pub fn remark_on(kind: DecisionKind) -> &'static str {
+    match kind {
+        DecisionKind::Branch(_) => "",
+        DecisionKind::Pin => "  (pinned)",
+        DecisionKind::Unevaluable => "  (assumed)",
+    }
+}
+
+/// Whether a position's type makes it a list.
+pub fn is_list(var: Var, variables: &Variables, inputs: &[Input]) -> bool {
+    matches!(sort_of(var, variables, inputs), Sort::List(_))
+}
+
+fn sort_of<'i>(var: Var, variables: &Variables, inputs: &'i [Input]) -> &'i Sort {
+    static ANY: Sort = Sort::ANY;
+    match *variables.definition(var) {
+        Definition::Input(index) => &inputs[index as usize].sort,
+        Definition::Argument(whole, index) => {
+            deep(|| sort_of(whole, variables, inputs)).argument(index)
+        }
+        Definition::Text(_) => Sort::text(),
+        _ => &ANY,
     }
 }
 

@@ -1,15 +1,14 @@
-//! The machine as discovered, in the language of Graphviz or of Mermaid.
+//! The machine as discovered, and its text in the language of Graphviz or of Mermaid.
 //!
 //! A transition that was never taken is a dashed arrow to `?`, from each state in which its head
 //! matched, or else from `?`. A state that breaks a property is red.
 
 use std::io::{self, Write};
 
+use crate::program::Place;
 use crate::report::Report;
-use crate::sequence::{Edge, Survey};
-
-const START: &str = "start";
-const UNKNOWN: &str = "unknown";
+use crate::report::screen::shortened;
+use crate::sequence::{Edge, Survey, Transition};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Notation {
@@ -17,44 +16,101 @@ pub enum Notation {
     Mermaid,
 }
 
-pub fn write(report: &Report<Survey>, notation: Notation, out: &mut dyn Write) -> io::Result<()> {
-    let (graph, operators) = (&report.suite.graph, report.operators());
-    let name = |location: usize| format!("s{location}");
-    let label = |transition: usize| {
-        let transition = &graph.transitions[transition];
-        let line = report.line(transition.place).unwrap_or(0);
-        format!("{}, line {line}", report.shape(&transition.trigger, &operators))
-    };
-    let mut lines = vec![notation.node(START, START, false)];
-    for (number, location) in graph.locations.iter().enumerate() {
-        let shape = report.shape(&location.shape, &operators);
-        lines.push(notation.node(&name(number), &shape, location.is_faulty));
-        lines.extend(
-            (location.distance == 0).then(|| notation.arrow(START, &name(number), "init", true)),
-        );
-    }
-    for &Edge { from, to, transition } in &graph.edges {
-        let label = transition.map_or_else(|| "otherwise".to_owned(), label);
-        lines.push(notation.arrow(&name(from), &name(to), &label, true));
-    }
-    lines.extend(graph.untaken().next().map(|_| notation.node(UNKNOWN, "?", false)));
-    for (transition, _) in graph.untaken() {
-        let attempts = graph.attempts.range((transition, 0)..(transition + 1, 0));
-        let mut sources: Vec<_> = attempts.map(|&(_, location)| name(location)).collect();
-        sources.extend(sources.is_empty().then(|| UNKNOWN.to_owned()));
-        let label = format!("never: {}", label(transition));
-        lines.extend(sources.iter().map(|from| notation.arrow(from, UNKNOWN, &label, false)));
-    }
-    let lines = lines.join("\n    ");
-    match notation {
-        Notation::Graphviz => writeln!(out, "digraph machine {{\n    {lines}\n}}"),
-        Notation::Mermaid => {
-            writeln!(out, "flowchart LR\n    classDef faulty stroke:red\n    {lines}")
+pub struct Diagram {
+    /// The start, the states in the order in which they were found, and then `?` if it is needed.
+    pub nodes: Vec<Node>,
+    pub arrows: Vec<Arrow>,
+}
+
+pub struct Node {
+    name: String,
+    pub label: String,
+    pub is_faulty: bool,
+}
+
+/// Its ends are positions among the nodes.
+pub struct Arrow {
+    pub from: usize,
+    pub to: usize,
+    pub trigger: String,
+    /// The place and line of its clause, if it has one.
+    pub clause: Option<(Place, u32)>,
+    pub is_taken: bool,
+}
+
+impl Diagram {
+    pub fn of(report: &Report<Survey>) -> Diagram {
+        let (graph, operators) = (&report.suite.graph, report.own_operators());
+        let plain = |name: &str, label: &str| Node {
+            name: name.to_owned(),
+            label: label.to_owned(),
+            is_faulty: false,
+        };
+        let states = graph.locations.iter().enumerate().map(|(number, location)| Node {
+            name: format!("s{number}"),
+            label: shortened(report.shape(&location.shape, &operators)),
+            is_faulty: location.is_faulty,
+        });
+        let mut nodes: Vec<_> = [plain("start", "start")].into_iter().chain(states).collect();
+        let unknown = nodes.len();
+        nodes.extend(graph.untaken().next().map(|_| plain("unknown", "?")));
+
+        let bare = |from, to, trigger: &str| Arrow {
+            from,
+            to,
+            trigger: trigger.to_owned(),
+            clause: None,
+            is_taken: true,
+        };
+        let arrow = |from, to, transition: usize| {
+            let Transition { place, ref trigger, is_taken, .. } = graph.transitions[transition];
+            let clause = Some((place, report.line(place).unwrap_or(0)));
+            Arrow {
+                from,
+                to,
+                trigger: shortened(report.shape(trigger, &operators)),
+                clause,
+                is_taken,
+            }
+        };
+        let initial = (1..).zip(&graph.locations).filter(|(_, location)| location.distance == 0);
+        let mut arrows: Vec<_> = initial.map(|(to, _)| bare(0, to, "init")).collect();
+        arrows.extend(graph.edges.iter().map(|&Edge { from, to, transition }| match transition {
+            Some(transition) => arrow(from + 1, to + 1, transition),
+            None => bare(from + 1, to + 1, "otherwise"),
+        }));
+        for (transition, _) in graph.untaken() {
+            let attempts = graph.attempts.range((transition, 0)..(transition + 1, 0));
+            let mut sources: Vec<_> = attempts.map(|&(_, location)| location + 1).collect();
+            sources.extend(sources.is_empty().then_some(unknown));
+            arrows.extend(sources.into_iter().map(|from| arrow(from, unknown, transition)));
         }
+        Diagram { nodes, arrows }
     }
 }
 
 impl Notation {
+    pub(super) fn write(
+        self,
+        Diagram { nodes, arrows }: &Diagram,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        let arrow = |Arrow { from, to, trigger, clause, is_taken }: &Arrow| {
+            let never = if *is_taken { "" } else { "never: " };
+            let line = clause.map(|(_, line)| format!(", line {line}")).unwrap_or_default();
+            let label = format!("{never}{trigger}{line}");
+            self.arrow(&nodes[*from].name, &nodes[*to].name, &label, *is_taken)
+        };
+        let lines = nodes.iter().map(|node| self.node(&node.name, &node.label, node.is_faulty));
+        let lines = lines.chain(arrows.iter().map(arrow)).collect::<Vec<_>>().join("\n    ");
+        match self {
+            Notation::Graphviz => writeln!(out, "digraph machine {{\n    {lines}\n}}"),
+            Notation::Mermaid => {
+                writeln!(out, "flowchart LR\n    classDef faulty stroke:red\n    {lines}")
+            }
+        }
+    }
+
     fn node(self, name: &str, label: &str, is_faulty: bool) -> String {
         let label = self.quoted(label);
         match (self, is_faulty) {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use crate::report::Report;
-use crate::report::finding::SavedFinding;
+use crate::report::finding::{Account, SavedFinding};
 use crate::report::format::write_json;
 use crate::report::json::saved;
 use crate::sequence::{Edge, Fault, Location, Survey};
@@ -55,12 +55,9 @@ pub fn write(report: &Report<Survey>, out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn extended(report: &Report<Survey>, entry: SavedEntry) -> SavedSequences {
-    let (Survey { graph, faults, .. }, operators) = (report.suite, report.operators());
-    let fault = |Fault { finding, length, runs, is_shortest }: &Fault| SavedFault {
-        finding: report.saved_finding(finding, &report.named(&finding.goal, &operators)),
-        length: *length,
-        shortest: *is_shortest,
-        runs: *runs,
+    let (Survey { graph, faults, .. }, operators) = (report.suite, report.own_operators());
+    let fault = |(Fault { length, runs, is_shortest, .. }, account): (&Fault, Account)| {
+        SavedFault { finding: account.into(), length: *length, shortest: *is_shortest, runs: *runs }
     };
     let location = |location: &Location| SavedLocation {
         shape: report.shape(&location.shape, &operators),
@@ -77,7 +74,7 @@ fn extended(report: &Report<Survey>, entry: SavedEntry) -> SavedSequences {
         entry: SavedEntry { bounds: report.sequence_bounds(), ..entry },
         runs: report.suite.runs,
         symbolic_states: report.suite.states,
-        findings: faults.iter().map(fault).collect(),
+        findings: faults.iter().zip(report.accounts()).map(fault).collect(),
         transitions: SavedCount { hit: graph.taken, of: graph.transitions.len() },
         untaken: report.untaken(),
         states: graph.locations.iter().map(location).collect(),

@@ -1,7 +1,8 @@
-//! The result of `clpconc sequence` as text, JSON, a plunit suite or a diagram.
+//! The result of `clpconc sequence` in words.
 
 mod diagram;
-mod json;
+pub mod json;
+mod steps;
 mod text;
 
 use std::io::{self, Write};
@@ -9,13 +10,15 @@ use std::io::{self, Write};
 use clpconc_term::Term;
 
 pub use diagram::Notation;
+pub(super) use diagram::{Arrow, Diagram, Node};
 
+use super::finding::Account;
 use super::terms::{ARGUMENT, NamedGoal};
-use super::text::shortened;
 use super::words::counted;
-use super::{Format, Report, Screen, Writer, Written};
+use super::{Cancellation, Format, Report, Screen, Writer, Written};
+use crate::check::Register;
 use crate::explore::StopReason;
-use crate::sequence::{Survey, Transition};
+use crate::sequence::{Fault, Survey, Transition};
 use crate::suite::{Entry, SavedRemark};
 use crate::syntax::Operators;
 
@@ -29,17 +32,13 @@ impl Written for Report<'_, Survey> {
     }
 
     fn writer(format: Format) -> Option<Writer<Self>> {
-        match format {
-            Format::Json => Some(json::write),
-            Format::Plunit => Some(|report, out| super::plunit::write(&report.of_tests(), out)),
-            _ => None,
-        }
+        format.row().sequence
     }
 }
 
 impl Report<'_, Survey> {
     pub fn write_diagram(&self, notation: Notation, out: &mut dyn Write) -> io::Result<()> {
-        diagram::write(self, notation, out)
+        notation.write(&Diagram::of(self), out)
     }
 
     pub fn of_tests(&self) -> Report<'_> {
@@ -52,16 +51,29 @@ impl Report<'_, Survey> {
         }
     }
 
+    /// One for each fault, in their order.
+    pub(super) fn accounts(&self) -> Vec<Account<'_>> {
+        let (operators, mut register) = (self.own_operators(), Register::default());
+        let accounts = self.suite.faults.iter().map(|Fault { finding, is_shortest, .. }| {
+            let named = self.named(&finding.goal, &operators);
+            let sequence = if *is_shortest { "the shortest sequence" } else { "the sequence" };
+            let subject = format!("{sequence} {}", self.calls(&named));
+            let identity = register.identify(&self.loaded.program, finding);
+            self.account((finding, identity), &named, Some(subject))
+        });
+        accounts.collect()
+    }
+
     fn entry(&self) -> &Entry {
         &self.suite.suite.entries[0]
     }
 
-    fn operators(&self) -> Operators {
-        self.loaded.program.syntax(self.entry().mode.key.module).operators
+    pub(super) fn own_operators(&self) -> Operators {
+        self.operators(self.entry().mode.key.module)
     }
 
     /// The states of a machine are S0, S1 and so on.
-    fn named<'g>(&self, goal: &'g Term, operators: &'g Operators) -> NamedGoal<'g> {
+    pub(super) fn named<'g>(&self, goal: &'g Term, operators: &'g Operators) -> NamedGoal<'g> {
         let mut named = NamedGoal::new(goal, &self.entry().mode, operators);
         if self.suite.model.init.is_some() {
             named.names = (0..named.names.len()).map(|number| format!("S{number}")).collect();
@@ -72,7 +84,28 @@ impl Report<'_, Survey> {
     /// A term with `_` for each variable.
     fn shape(&self, term: &Term, operators: &Operators) -> String {
         let named = NamedGoal::new(&Term::NIL, &self.entry().mode, operators);
-        shortened(named.write_with(term, ARGUMENT, &mut |out, _| out.push('_')))
+        named.write_with(term, ARGUMENT, &mut |out, _| out.push('_'))
+    }
+
+    /// What was and was not established, in a sentence.
+    pub(super) fn verdict(&self) -> String {
+        let (summary, runs) = (&self.entry().summary, counted(self.suite.runs as usize, "run"));
+        match summary.stop {
+            StopReason::Cancelled if self.cancellation == Some(Cancellation::Interrupted) => {
+                format!("Interrupted after {runs}.")
+            }
+            StopReason::Cancelled => format!("The time was up after {runs}."),
+            StopReason::Covered => format!("All covered after {runs}."),
+            StopReason::Budget => format!("The budget was spent after {runs}; --effort raises it."),
+            _ if !summary.is_exact() => {
+                format!("Explored in {runs}; sequences may have been lost.")
+            }
+            _ => {
+                let bounds: String =
+                    self.sequence_bounds().iter().map(|it| format!(", {it}")).collect();
+                format!("Every sequence explored in {runs}{bounds}.")
+            }
+        }
     }
 
     /// What "every sequence" rests on.
@@ -90,7 +123,7 @@ impl Report<'_, Survey> {
     }
 
     /// Why each transition that no sequence takes was missed.
-    fn untaken(&self) -> Vec<SavedRemark> {
+    pub(super) fn untaken(&self) -> Vec<SavedRemark> {
         let (graph, summary, cuts) = (&self.suite.graph, &self.entry().summary, self.suite.cuts);
         let (kind, extent) = match summary.stop {
             StopReason::Exhausted if !summary.is_exact() => {
@@ -100,7 +133,7 @@ impl Report<'_, Survey> {
             StopReason::Exhausted => ("unreachable", "in any sequence"),
             _ => ("not-found", "before the search ended"),
         };
-        let operators = self.operators();
+        let operators = self.own_operators();
         let remark = |(number, transition): (usize, &Transition)| {
             let why = match graph.attempts.range((number, 0)..(number + 1, 0)).next() {
                 Some(_) => "its body never succeeds",

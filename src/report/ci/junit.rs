@@ -1,0 +1,127 @@
+//! Results as JUnit XML, with a test suite for each file.
+
+use std::io::{self, Write};
+
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+
+use crate::check::{Audit, Examination, Verdict};
+use crate::report::finding::Account;
+use crate::report::quota::{MAX_TESTS, tests_per_entry};
+use crate::report::results::results;
+use crate::report::screen::legible;
+use crate::report::terms::{GOAL, NamedGoal};
+use crate::report::words::counted;
+use crate::report::{Project, Report, Tallied, Untested, check};
+use crate::sequence::Survey;
+
+pub fn write_suite(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    write([suite(report.source_name(), tests(report, tests_per_entry([report])))], out)
+}
+
+pub fn write_suites(project: &Project, out: &mut dyn Write) -> io::Result<()> {
+    let quota = tests_per_entry(project.reports());
+    write_folder(project, |report| tests(report, quota), out)
+}
+
+pub fn write_audit(report: &Report<Audit>, out: &mut dyn Write) -> io::Result<()> {
+    write([suite(report.source_name(), verdicts(report))], out)
+}
+
+pub fn write_audits(project: &Project<Audit>, out: &mut dyn Write) -> io::Result<()> {
+    write_folder(project, verdicts, out)
+}
+
+pub fn write_survey(report: &Report<Survey>, out: &mut dyn Write) -> io::Result<()> {
+    let (file, accounts) = (report.source_name(), report.accounts());
+    let faults = accounts.chunks(1).map(|fault| case(file, &fault[0].title, failure(fault)));
+    write([suite(file, faults.chain(tests(&report.of_tests(), MAX_TESTS)).collect())], out)
+}
+
+fn write_folder<T: Tallied>(
+    project: &Project<T>,
+    cases: impl Fn(&Report<T>) -> Vec<TestCase>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let lost = |(file, why): (&str, &Untested)| {
+        let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+        status.set_message(why.brief()).set_description(&*legible(why.reason()));
+        suite(file, vec![case(file, &format!("the file is {}", T::DONE), status)])
+    };
+    let done = project.reports().map(|report| suite(report.source_name(), cases(report)));
+    write(project.lost().map(lost).chain(done), out)
+}
+
+/// An entry fails if it has a new finding, and is skipped if the baseline has all of its findings.
+fn verdicts(report: &Report<Audit>) -> Vec<TestCase> {
+    let entry = |entry: &Examination| {
+        let new: Vec<_> = report.accounts_of(entry).filter(|it| it.identity.is_new()).collect();
+        let status = match entry.verdict {
+            Verdict::Fault if new.is_empty() => skipped("the baseline has its findings"),
+            Verdict::Fault => failure(&new),
+            Verdict::Proved | Verdict::NoneFound => TestCaseStatus::success(),
+        };
+        let mut case = case(report.source_name(), &check::title(entry), status);
+        case.set_system_out(report.verdict(entry));
+        case
+    };
+    report.suite.entries.iter().map(entry).collect()
+}
+
+/// A test passes, since it records what its goal does, unless that cannot be asserted.
+fn tests(report: &Report, quota: usize) -> Vec<TestCase> {
+    let mut cases = Vec::new();
+    for entry in &report.suite.entries {
+        let (class, operators) = (report.source_name(), report.operators(entry.mode.key.module));
+        cases.extend(entry.tests.iter().take(quota).map(|test| {
+            let named = NamedGoal::new(&test.goal, &entry.mode, &operators);
+            let results = results(&named, &test).join("\n");
+            let status =
+                if test.is_runnable() { TestCaseStatus::success() } else { skipped(&results) };
+            let mut case = case(class, &named.write(&test.goal, GOAL), status);
+            case.set_system_out(&*legible(&results));
+            case
+        }));
+        if let Some(rest @ 1..) = entry.tests.len().checked_sub(quota) {
+            let why = format!("a report lists at most {MAX_TESTS} tests");
+            cases.push(case(
+                class,
+                &format!("{} of {}", counted(rest, "more test"), entry.mode),
+                skipped(&why),
+            ));
+        }
+    }
+    cases
+}
+
+fn failure(accounts: &[Account]) -> TestCaseStatus {
+    let texts: Vec<_> = accounts.iter().map(|account| legible(&account.text)).collect();
+    let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+    status.set_type(&accounts[0].remark.kind).set_message(&*legible(&accounts[0].title));
+    status.set_description(texts.join("\n\n"));
+    status
+}
+
+fn skipped(why: &str) -> TestCaseStatus {
+    let mut status = TestCaseStatus::skipped();
+    status.set_message(&*legible(why));
+    status
+}
+
+fn case(class: &str, name: &str, status: TestCaseStatus) -> TestCase {
+    let mut case = TestCase::new(&*legible(name), status);
+    case.set_classname(&*legible(class));
+    case
+}
+
+fn suite(file: &str, cases: Vec<TestCase>) -> TestSuite {
+    let mut suite = TestSuite::new(&*legible(file));
+    suite.add_test_cases(cases);
+    suite
+}
+
+fn write(suites: impl IntoIterator<Item = TestSuite>, out: &mut dyn Write) -> io::Result<()> {
+    let mut report = quick_junit::Report::new("clpconc");
+    // As one text, so that a closed pipe stays the error that it is.
+    let text = report.add_test_suites(suites).to_string().map_err(io::Error::other)?;
+    out.write_all(text.as_bytes())
+}

@@ -1,0 +1,96 @@
+//! Findings as SARIF 2.1.0, with a rule for each kind that occurs.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::path::{MAIN_SEPARATOR, Path};
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+
+use crate::check::{Audit, Kind};
+use crate::report::finding::Account;
+use crate::report::format::write_json;
+use crate::report::{Project, Untested};
+use crate::suite::SavedRemark;
+
+const ESCAPED_IN_PATHS: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+
+pub fn write(accounts: &[Account], out: &mut dyn Write) -> io::Result<()> {
+    write_log(accounts, Vec::new(), out)
+}
+
+pub fn write_folder(project: &Project<Audit>, out: &mut dyn Write) -> io::Result<()> {
+    let notification = |(file, why): (&str, &Untested)| {
+        let locations = [location(file, 1)];
+        json!({ "level": "error", "message": message(why.reason()), "locations": locations })
+    };
+    write_log(&project.accounts(), project.lost().map(notification).collect(), out)
+}
+
+fn write_log(accounts: &[Account], lost: Vec<Value>, out: &mut dyn Write) -> io::Result<()> {
+    let kinds = accounts.iter().map(|account| account.finding.kind);
+    let rules: BTreeMap<_, _> = kinds.map(|kind| (kind.name(), rule(kind))).collect();
+    let driver = json!({
+        "name": "clpconc",
+        "version": env!("CARGO_PKG_VERSION"),
+        "rules": rules.into_values().collect::<Vec<_>>(),
+    });
+    let runs = [json!({
+        "tool": { "driver": driver },
+        "invocations": [{ "executionSuccessful": lost.is_empty(), "toolExecutionNotifications": lost }],
+        "results": accounts.iter().map(result).collect::<Vec<_>>(),
+    })];
+    let schema = "https://json.schemastore.org/sarif-2.1.0.json";
+    write_json(&json!({ "$schema": schema, "version": "2.1.0", "runs": runs }), out)
+}
+
+fn rule(kind: Kind) -> Value {
+    json!({
+        "id": kind.name(),
+        "shortDescription": message(kind.description()),
+        "fullDescription": message(kind.description()),
+        "help": message(kind.mend()),
+    })
+}
+
+fn result(Account { checked, title, goal, remark, stack, identity, .. }: &Account) -> Value {
+    // What has no place is put down to the start of the file that was checked.
+    let place = |SavedRemark { file, line, .. }: &SavedRemark| {
+        location(file.as_deref().unwrap_or(checked), line.unwrap_or(1))
+    };
+    let frame = |call: &SavedRemark| {
+        let mut location = place(call);
+        location["message"] = message(&call.message);
+        json!({ "location": location })
+    };
+    let mut result = json!({
+        "ruleId": remark.kind,
+        "level": "error",
+        "message": message(&format!("{title}. Try: ?- {goal}.")),
+        "locations": [place(remark)],
+        "partialFingerprints": { "clpconc/v1": identity.fingerprint },
+    });
+    if !stack.is_empty() {
+        result["stacks"] = json!([{ "frames": stack.iter().map(frame).collect::<Vec<_>>() }]);
+    }
+    if let Some(is_known) = identity.is_known {
+        result["baselineState"] = json!(if is_known { "unchanged" } else { "new" });
+    }
+    result
+}
+
+/// In a message, braces make a placeholder, and brackets before a parenthesis a link.
+fn message(text: &str) -> Value {
+    json!({ "text": text.replace('{', "{{").replace('}', "}}").replace("](", "\\](") })
+}
+
+fn location(path: &str, line: u32) -> Value {
+    let scheme = if Path::new(path).is_absolute() { "file://" } else { "" };
+    let path = path.replace(MAIN_SEPARATOR, "/");
+    let uri = format!("{scheme}{}", utf8_percent_encode(&path, ESCAPED_IN_PATHS));
+    json!({ "physicalLocation": {
+        "artifactLocation": { "uri": uri },
+        "region": { "startLine": line },
+    } })
+}

@@ -1,0 +1,81 @@
+//! What a search for faults or differences claims, and on what that rests.
+
+use serde::Serialize;
+
+use super::{Cancellation, Report};
+use crate::explore::{StopReason, Summary};
+use crate::suite::SavedRemark;
+
+#[derive(Serialize)]
+pub struct Claim {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub assumptions: Vec<SavedRemark>,
+    pub verdict: &'static str,
+    pub stop: &'static str,
+    pub exact: bool,
+    /// What stands in the way of a proof, apart from the end of the search.
+    pub reasons: Vec<SavedRemark>,
+    #[serde(serialize_with = "Basis::serialize")]
+    pub bounds: Basis,
+    pub paths: u64,
+}
+
+/// What "every path" rests on, in words.
+pub struct Basis {
+    /// To which inputs it is limited.
+    pub limits: Vec<String>,
+    pub premises: Vec<String>,
+}
+
+impl Basis {
+    pub fn of(summary: &Summary, depth: Option<u32>, decisions: Option<usize>) -> Basis {
+        let depth = (depth.filter(|_| summary.met_depth))
+            .map(|depth| format!("for inputs up to depth {depth}"));
+        let decisions = (decisions.filter(|_| summary.met_decisions))
+            .map(|count| format!("in the first {count} decisions"));
+        let premises = [
+            (
+                summary.assumed_integers,
+                "taking an untyped input in arithmetic to be an integer or unevaluable",
+            ),
+            (
+                summary.assumed_ground,
+                "taking a compound of no functor that the program asks for to be ground",
+            ),
+            (summary.assumed_finite, "taking no number to overflow"),
+        ];
+        let made = premises.into_iter().filter(|(is_made, _)| *is_made);
+        Basis {
+            limits: depth.into_iter().chain(decisions).collect(),
+            premises: made.map(|(_, words)| words.to_owned()).collect(),
+        }
+    }
+
+    pub fn all(&self) -> Vec<String> {
+        [&self.limits[..], &self.premises].concat()
+    }
+
+    /// `for all inputs` or the limits, and then the premises.
+    pub fn extent(&self) -> String {
+        let unlimited = self.limits.is_empty().then(|| "for all inputs".to_owned());
+        unlimited.into_iter().chain(self.all()).collect::<Vec<_>>().join(", ")
+    }
+
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.all())
+    }
+}
+
+impl<T> Report<'_, T> {
+    /// Why a search that proved nothing ended.
+    pub(super) fn unproved_because(&self, stop: StopReason) -> &'static str {
+        match (stop, self.cancellation) {
+            (StopReason::Exhausted, _) => "not proved",
+            (StopReason::Cancelled, Some(Cancellation::Interrupted)) => "interrupted",
+            (StopReason::Cancelled, _) => "the time was up",
+            (StopReason::Budget | StopReason::Covered, _) => {
+                "the budget was spent; --depth bounds the search, and --effort raises the budget"
+            }
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! The paths of an entry's tests as a tree. A node holds the conditions that all paths below it share.
+
+use maud::{Markup, html};
+
+use super::listing::{Listing, Row};
+use super::parts::Scope;
+use crate::report::words::counted;
+
+/// A tree of more tests than this starts with only its top open.
+const OPEN_TESTS: usize = 40;
+
+type Branch<'r> = (&'r [usize], &'r Row);
+
+pub fn tree(listing: &Listing, scope: &Scope) -> Markup {
+    let rows = listing.rows.iter();
+    let mut paths: Vec<Branch> =
+        rows.filter_map(|row| Some((&row.path.as_ref()?.conditions[..], row))).collect();
+    paths.sort_by_key(|(conditions, _)| *conditions);
+    let tree = Tree { listing, scope, is_open: paths.len() <= OPEN_TESTS };
+    html! { div.tree { (tree.forest(&paths, 0)) } }
+}
+
+struct Tree<'a> {
+    listing: &'a Listing<'a>,
+    scope: &'a Scope<'a>,
+    is_open: bool,
+}
+
+impl Tree<'_> {
+    /// The paths are sorted, and share their first `depth` conditions.
+    fn forest(&self, paths: &[Branch], depth: usize) -> Markup {
+        html! { @for paths in paths.chunk_by(|a, b| a.0.get(depth) == b.0.get(depth)) {
+            @if paths[0].0.len() == depth {
+                @for (_, row) in paths { (row.link(self.scope)) }
+            } @else {
+                (self.node(paths, depth))
+            }
+        } }
+    }
+
+    fn node(&self, paths: &[Branch], depth: usize) -> Markup {
+        let (first, last) = (&paths[0].0[depth..], &paths[paths.len() - 1].0[depth..]);
+        let shared = first.iter().zip(last).take_while(|(a, b)| a == b).count();
+        let conditions = first[..shared].iter().map(|&it| self.listing.conditions.get(it));
+        let text: Vec<_> = conditions.clone().map(|it| it.text.as_str()).collect();
+        let line = conditions.clone().next().and_then(|first| first.line);
+        html! { details open[self.is_open || paths.len() == 1] {
+            summary {
+                code { (text.join(" ∧ ")) }
+                span.aside {
+                    @if let Some(line) = line { "line " (line) @if paths.len() > 1 { ", " } }
+                    @if paths.len() > 1 { (counted(paths.len(), "test")) }
+                }
+            }
+            (self.forest(paths, depth + shared))
+        } }
+    }
+}

@@ -1,0 +1,90 @@
+//! The page of a suite.
+
+use std::io::{self, Write};
+
+use maud::{Markup, html};
+
+use super::listing::{self, Listing};
+use super::notes::Notes;
+use super::page::Page;
+use super::parts::{Figure, Scope, Section, assuming, meter, tiles};
+use super::{folder, paths, source};
+use crate::report::finding::Account;
+use crate::report::quota::tests_per_entry;
+use crate::report::results::results;
+use crate::report::tally::Tally;
+use crate::report::terms::{GOAL, NamedGoal};
+use crate::report::{Project, Report};
+use crate::suite::{SavedRemark, Test};
+
+pub fn write_suite(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let body = article(report, String::new(), tests_per_entry([report]));
+    let (figures, verdict) = (tiles(figures(&Tally::of([report]))), Some(report.verdict()));
+    Page { kind: "Tests of", name: report.source_name(), figures, verdict, body }.write(out)
+}
+
+pub fn write_suites(project: &Project, out: &mut dyn Write) -> io::Result<()> {
+    let quota = tests_per_entry(project.reports());
+    let body = folder::files(project, figures, |report, prefix| {
+        html! { p.verdict { (report.verdict()) } (article(report, prefix, quota)) }
+    });
+    let figures = tiles([folder::files_done(project)].into_iter().chain(figures(&project.tally())));
+    Page { kind: "Tests of", name: &project.name, figures, verdict: None, body }.write(out)
+}
+
+pub fn figures(&Tally { tests, clauses, branches, mutants }: &Tally) -> Vec<Figure> {
+    let always =
+        [("Tests", html! { (tests) }), ("Clauses", meter(clauses)), ("Branches", meter(branches))];
+    always.into_iter().chain(mutants.map(|it| ("Mutants killed", meter(it)))).collect()
+}
+
+/// `quota` is the most tests that an entry lists.
+fn article(report: &Report, prefix: String, quota: usize) -> Markup {
+    let scope = &Scope::new(prefix, report.loaded, &[]);
+    let (mut listings, mut first) = (Vec::new(), 1);
+    for entry in &report.suite.entries {
+        let operators = report.operators(entry.mode.key.module);
+        let words = |test: &Test| {
+            let named = NamedGoal::new(&test.goal, &entry.mode, &operators);
+            (named.write(&test.goal, GOAL), results(&named, test))
+        };
+        listings.push(Listing::new(report, entry, first, quota, &words));
+        first += entry.tests.len().min(quota);
+    }
+    let tests = html! {
+        (listing::filter())
+        @for listing in &listings { div.entry {
+            @let mode = &listing.entry.mode;
+            h3 { code { (mode) } span.aside { (report.origin(mode)) } }
+            (assuming(&report.assumptions(mode)))
+            (listing.tests(scope))
+        } }
+    };
+    let trees = html! { @for listing in &listings {
+        h3 { code { (listing.entry.mode) } }
+        (paths::tree(listing, scope))
+    } };
+    scope.article(&[
+        gaps(report, Vec::new(), scope),
+        source(report, &listings, &[], scope),
+        Section::new("Tests", tests),
+        Section::new("Paths", trees),
+    ])
+}
+
+pub fn source(
+    report: &Report,
+    listings: &[Listing],
+    findings: &[Account],
+    scope: &Scope,
+) -> Section {
+    let mut notes = Notes::of_findings(findings);
+    notes.add_coverage(report, listings, scope);
+    Section::new("Source", html! { (source::legend()) (source::files(notes, scope)) })
+}
+
+/// What was not established, after the caller's remarks.
+pub fn gaps(report: &Report, mut remarks: Vec<SavedRemark>, scope: &Scope) -> Section {
+    remarks.extend([report.gaps(), report.caveats(), report.survivors()].into_iter().flatten());
+    Section::new("Gaps", scope.remarks(&remarks))
+}

@@ -1,0 +1,42 @@
+//! The page of a state machine or a stateful module.
+
+use std::io::{self, Write};
+
+use maud::html;
+
+use super::listing::{self, Listing};
+use super::page::Page;
+use super::parts::{Scope, Section, meter, tiles};
+use super::{audit, drawing, suite};
+use crate::report::Report;
+use crate::report::quota::MAX_TESTS;
+use crate::report::sequence::Diagram;
+use crate::report::tally::Tally;
+use crate::sequence::Survey;
+use crate::suite::{SavedCount, Test};
+
+pub fn write_survey(report: &Report<Survey>, out: &mut dyn Write) -> io::Result<()> {
+    let (accounts, tests) = (report.accounts(), report.of_tests());
+    let scope = Scope::new(String::new(), report.loaded, &accounts);
+    let (graph, operators) = (&report.suite.graph, report.own_operators());
+    let words = |test: &Test| {
+        let named = report.named(&test.goal, &operators);
+        (report.calls(&named), report.outcome(&named, test))
+    };
+    let listings = [Listing::new(&tests, &tests.suite.entries[0], 1, MAX_TESTS, &words)];
+    let body = scope.article(&[
+        audit::findings(&accounts, &scope),
+        Section::new("Machine", drawing::machine(report, &Diagram::of(report), &scope)),
+        suite::gaps(&tests, report.untaken(), &scope),
+        suite::source(&tests, &listings, &accounts, &scope),
+        Section::new("Tests", html! { (listing::filter()) (listings[0].tests(&scope)) }),
+    ]);
+    let own = [
+        audit::faults(accounts.len()),
+        ("States", html! { (graph.locations.len()) }),
+        ("Transitions", meter(SavedCount { hit: graph.taken, of: graph.transitions.len() })),
+    ];
+    let figures = tiles(own.into_iter().chain(suite::figures(&Tally::of([&tests]))));
+    let verdict = Some(report.verdict());
+    Page { kind: "Sequences of", name: report.source_name(), figures, verdict, body }.write(out)
+}

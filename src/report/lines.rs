@@ -1,0 +1,42 @@
+//! Coverage by file and line.
+
+use std::collections::BTreeMap;
+
+use super::Report;
+use crate::program::{Probe, ProbeId, SourceId};
+use crate::syntax::Source;
+
+pub struct CoveredFile<'a> {
+    pub id: SourceId,
+    pub source: &'a Source,
+    /// The probes that count, in the order of the source.
+    pub lines: BTreeMap<u32, Vec<Point>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Point {
+    pub id: ProbeId,
+    pub probe: Probe,
+    pub is_reached: bool,
+}
+
+impl<'a> Report<'a> {
+    /// The tested file, and those that it includes.
+    pub(super) fn covered_files(&self) -> Vec<CoveredFile<'a>> {
+        let program = &self.loaded.program;
+        let point = |(id, is_reached)| Point { id, probe: program.probe(id), is_reached };
+        let mut points: Vec<_> = self.suite.coverage.probes().map(point).collect();
+        points.sort_by_key(|point| point.probe.place);
+        let file = |points: &[Point]| {
+            let first = points[0].probe.place;
+            let (source, mut lines) = (program.source(first)?, BTreeMap::<_, Vec<_>>::new());
+            for &point in points {
+                let line = source.line_of(point.probe.place.offset as usize);
+                lines.entry(line).or_default().push(point);
+            }
+            Some(CoveredFile { id: first.source, source, lines })
+        };
+        let files = points.chunk_by(|a, b| a.probe.place.source == b.probe.place.source);
+        files.filter_map(file).collect()
+    }
+}

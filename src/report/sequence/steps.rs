@@ -1,0 +1,53 @@
+//! A sequence's goal as the list of its steps, and what comes of them.
+
+use clpconc_term::Term;
+
+use crate::program::unqualified;
+use crate::report::Report;
+use crate::report::results::results;
+use crate::report::terms::{ARGUMENT, NamedGoal};
+use crate::sequence::Survey;
+use crate::suite::{Outcome, Test};
+
+impl Report<'_, Survey> {
+    /// The messages to a machine, or the calls of a module.
+    pub(in crate::report) fn calls(&self, named: &NamedGoal) -> String {
+        let (mut goals, mut rest) = (Vec::new(), named.goal);
+        while let (",", [first, later]) = rest.parts() {
+            goals.push(first);
+            rest = later;
+        }
+        goals.push(rest);
+        let step = self.entry().mode.key;
+        let shown = |goal| {
+            let call = unqualified(step.module, goal).1;
+            let call = if let ("call_nth", [call, _]) = call.parts() { call } else { call };
+            match (self.suite.model.init, unqualified(step.module, call).1) {
+                (_, call) if matches!(call.parts(), ("\\+" | "true", _)) => None,
+                (Some(_), call) => call.args().get(1),
+                (None, call) => Some(call),
+            }
+        };
+        let written: Vec<_> =
+            goals.into_iter().filter_map(shown).map(|it| named.write(it, ARGUMENT)).collect();
+        format!("[{}]", written.join(", "))
+    }
+
+    /// For a machine that accepts the messages, only the states in which it ends.
+    pub(in crate::report) fn outcome(&self, named: &NamedGoal, test: &Test) -> Vec<String> {
+        let mut lines = results(named, test);
+        match Outcome::of(&test.observation) {
+            _ if self.suite.model.init.is_none() => {}
+            Outcome::Failure => lines[0] = "is refused".to_owned(),
+            _ => {
+                let last_state = |answer: &Term| named.bindings(answer)?.pop();
+                for (line, answer) in lines.iter_mut().zip(&test.observation.answers) {
+                    if let Some(state) = last_state(answer) {
+                        *line = format!("ends in {}", named.write_apart(&state, ARGUMENT));
+                    }
+                }
+            }
+        }
+        lines
+    }
+}
