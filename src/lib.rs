@@ -12,6 +12,8 @@ pub mod cli;
 #[doc(hidden)]
 pub mod explore;
 #[doc(hidden)]
+pub mod host;
+#[doc(hidden)]
 pub mod library;
 #[doc(hidden)]
 pub mod load;

@@ -1,12 +1,20 @@
 //! The primitives with which `library/system/hosted.pl` reads a host's log.
 
-use clpconc_term::Term;
+use clpconc_term::{Term, atom};
 
 use crate::machine::{Builtin, Machine, Step, Stop};
 use crate::program::{Cell, Key, Reply};
 
 pub fn rows() -> Vec<Builtin> {
-    vec![Builtin::pinned("$logged_call", logged_call), Builtin::symbolic("$logged_reply", reply)]
+    vec![
+        Builtin::pinned("$logged_call", logged_call),
+        Builtin::symbolic("$logged_reply", reply),
+        // No input is a handle, so this decides nothing.
+        Builtin::symbolic("$is_handle", |machine, [stream]| {
+            Ok(!stream.is_shadow()
+                && machine.functor(stream) == Some(Cell::functor(atom!("$handle"), 1)))
+        }),
+    ]
 }
 
 /// Finds the goal in the log, and gives it back without its shadows.
@@ -36,7 +44,7 @@ fn reply(machine: &mut Machine, [call, attempt, answer, is_last]: [Cell; 4]) -> 
 }
 
 fn unlogged(goal: &Term) -> Stop {
-    match Key::of(clpconc_term::atom!("user"), goal) {
+    match Key::of(atom!("user"), goal) {
         Some(key) => Stop::unsupported(key),
         None => Stop::unsupported("a call that SWI-Prolog did not make"),
     }

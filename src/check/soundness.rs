@@ -1,6 +1,7 @@
 //! Checks Theorem 2 of *Concolic Testing in CLP*: every goal that satisfies a path condition
 //! follows that path. Goals are drawn from each condition and run with no shadows, so the check
-//! shares nothing with the symbolic half of the machine that it tests.
+//! shares nothing with the symbolic half of the machine that it tests. Under a host, a goal must
+//! also log there the very sequence of probes that the machine reaches.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -64,6 +65,8 @@ pub struct Course {
     pub outcome: Outcome,
     pub answers: usize,
     pub is_rejected: bool,
+    /// Where the host, if there is one, took another way than the machine.
+    pub strays: Option<Place>,
 }
 
 impl Course {
@@ -73,6 +76,7 @@ impl Course {
             outcome: Outcome::of(&run.observation),
             answers: run.observation.answers.len(),
             is_rejected: run.observation.ending == Ending::Rejected,
+            strays: run.effects.unfollowed.filter(|_| run.effects.contradicts_host),
         }
     }
 }
@@ -96,6 +100,7 @@ impl Sampling {
         let is_whole = |case: &Case| {
             case.path.condition.truncated.or(case.path.condition.goal.approximated).is_none()
                 && !matches!(case.run.observation.ending, Ending::Limit(_) | Ending::Unsupported(_))
+                && (case.run.effects.unfollowed.is_none() || case.run.effects.contradicts_host)
         };
         let paths = explorer.filter(|case| case.is_new_path && is_whole(case));
         paths.take(self.goals.div_ceil(LEAST_GOALS_PER_PATH)).collect()
@@ -133,7 +138,8 @@ impl Sampling {
                 continue;
             }
             goals.insert(goal.clone());
-            let (predicted, observed) = (Course::of(predicted), Course::of(&run));
+            let (predicted, observed) =
+                (Course { strays: None, ..Course::of(predicted) }, Course::of(&run));
             if predicted != observed {
                 let drawn_from = subject.goal_for(&path.values);
                 result.misses.push(Miss { goal, drawn_from, predicted, observed });

@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::arguments::SearchArguments;
 use super::folder::{Folder, refuse_predicates};
+use super::host::HostArguments;
 use super::progress::ProgressLine;
 use super::reports::Outputs;
 use super::session::{Session, SessionArguments};
@@ -41,6 +42,8 @@ pub struct CheckArguments {
     #[command(flatten)]
     session: SessionArguments,
     #[command(flatten)]
+    host: HostArguments,
+    #[command(flatten)]
     output: Outputs<Report<'static, Audit>>,
 }
 
@@ -48,7 +51,7 @@ pub fn check(arguments: &CheckArguments) -> Result<Status, Refusal> {
     let CheckArguments { file, output, .. } = arguments;
     output.check(file)?;
     let register = Register::new(arguments.baseline.as_deref().map(read_baseline).transpose()?);
-    let session = Session::start(&arguments.session)?;
+    let session = arguments.host.join(Session::start(&arguments.session)?, false)?;
     let check = if file.is_dir() { check_folder } else { check_file };
     let has_failed = check(arguments, &session, register)?;
     Ok(session.status(if has_failed { Status::Found } else { Status::Done }))

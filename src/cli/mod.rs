@@ -5,6 +5,8 @@ mod check;
 mod completions;
 mod diff;
 mod folder;
+mod host;
+mod instrument;
 mod manual;
 mod output;
 mod previous;
@@ -57,6 +59,7 @@ pub fn main() -> ExitCode {
         Command::Sequence(arguments) => sequence::sequence(&arguments),
         Command::Check(arguments) => check::check(&arguments),
         Command::Diff(arguments) => diff::diff(&arguments),
+        Command::Instrument(arguments) => instrument::instrument(&arguments),
         Command::Completions(arguments) => completions::completions(&arguments),
         Command::Manual(arguments) => manual::manual(&arguments),
     });

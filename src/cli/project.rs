@@ -23,7 +23,9 @@ pub fn run(arguments: &RunArguments, session: &Session) -> Result<Status, Refusa
         let (modes, own) = (modes::entries(loaded, &[])?, own_suite(source));
         let previous = arguments.previous.read(own.as_ref().unwrap_or(output), source, loaded)?;
         let plan = Plan { previous, ..arguments.plan(session, loaded)? };
-        Ok(suite::generate(loaded, modes, &plan, &|_| show()).map_err(Refusal::new)?)
+        let mut suite = suite::generate(loaded, modes, &plan, &|_| show()).map_err(Refusal::new)?;
+        session.hosts.verify(&session.request(source, Vec::new()), loaded, &mut suite)?;
+        Ok(suite)
     });
 
     let project = folder.project(&outcomes, output)?;

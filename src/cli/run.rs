@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use super::arguments::SearchArguments;
+use super::host::HostArguments;
 use super::previous::{PreviousArguments, tell_changes};
 use super::progress::ProgressLine;
 use super::reports::{Outputs, Threshold};
@@ -31,10 +32,15 @@ pub struct RunArguments {
     /// Make the answers of read/1, random/1, get_time/1 or a dynamic predicate inputs. May be repeated.
     #[arg(long, value_name = "PRED")]
     pub input: Vec<String>,
+    /// Replay the finished suite in SWI-Prolog, for real, and leave out any test that fails there.
+    #[arg(long)]
+    pub verify: bool,
     #[command(flatten)]
     pub search: SearchArguments,
     #[command(flatten)]
     pub session: SessionArguments,
+    #[command(flatten)]
+    pub host: HostArguments,
     #[command(flatten)]
     pub output: Outputs<Report<'static>>,
     #[command(flatten)]
@@ -54,9 +60,9 @@ pub enum Kept {
 pub fn run(arguments: &RunArguments) -> Result<Status, Refusal> {
     let RunArguments { file, predicates, output, .. } = arguments;
     output.check(file)?;
-    let session = Session::start(&arguments.session)?;
+    let session = arguments.host.join(Session::start(&arguments.session)?, arguments.verify)?;
     if file.is_dir() {
-        return project::run(arguments, &session);
+        return project::run(arguments, &session).map(|it| session.hosts.conclude(it));
     }
     let loaded = session.load(file, arguments.mentions())?;
     let modes = modes::entries(&loaded, predicates).map_err(Refusal::new)?;
@@ -70,13 +76,15 @@ pub fn run(arguments: &RunArguments) -> Result<Status, Refusal> {
             line.show(format_args!("choosing tests: mutant {done} of {of}"))
         }
     };
-    let suite = suite::generate(&loaded, modes, &plan, &show).map_err(Refusal::new)?;
+    let mut suite = suite::generate(&loaded, modes, &plan, &show).map_err(Refusal::new)?;
     drop(line);
+    session.hosts.verify(&session.request(file, Vec::new()), &loaded, &mut suite)?;
 
     let report = session.report(&loaded, &suite, file, output);
     output.publish(&report)?;
     tell_changes(&plan.previous, &suite);
-    let status = arguments.threshold.status(report.branches(), Status::Done);
+    let status =
+        arguments.threshold.status(report.branches(), session.hosts.conclude(Status::Done));
     // Freeing a large suite term by term would only delay the exit.
     std::mem::forget(suite);
     Ok(session.status(status))

@@ -10,6 +10,7 @@ use clap::{Args, ValueEnum};
 use clpconc_term::Atom;
 
 use super::arguments::{SearchArguments, Strategy, positive};
+use super::host::Hosts;
 use super::output::OutputArguments;
 use super::{Refusal, Status, terminal};
 use crate::explore::{Pruning, Search};
@@ -53,11 +54,13 @@ pub struct Session<'a> {
     /// Every run and search watches this.
     pub cancel: Arc<AtomicBool>,
     cause: Arc<OnceLock<Cancellation>>,
+    pub hosts: Hosts,
 }
 
 impl<'a> Session<'a> {
     pub fn start(arguments: &'a SessionArguments) -> Result<Session<'a>, Refusal> {
-        let session = Session { arguments, cancel: Arc::default(), cause: Arc::default() };
+        let (cancel, cause, hosts) = Default::default();
+        let session = Session { arguments, cancel, cause, hosts };
         let threads = arguments.jobs.map_or(0, usize::from);
         rayon::ThreadPoolBuilder::new()
             .num_threads(threads)
@@ -100,15 +103,17 @@ impl<'a> Session<'a> {
             mentions: mentions.into_iter().chain([crate::modes::MENTIONS.to_owned()]).collect(),
             has_naturals: self.arguments.domain == Domain::Nat,
             may_be_empty: false,
+            lender: self.hosts.lender(),
             cancel: self.cancel.clone(),
         }
     }
 
     pub fn load_request(&self, request: &Request) -> Result<Loaded, Refusal> {
-        let loaded = load::load(request, &Disk).map_err(|errors| {
+        let mut loaded = load::load(request, &Disk).map_err(|errors| {
             Refusal(errors.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n\n"))
         })?;
         loaded.warnings.iter().for_each(|warning| terminal::warn(format_args!("{warning}\n")));
+        self.hosts.take_on(&mut loaded, request)?;
         Ok(loaded)
     }
 

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use rayon::prelude::*;
 
+use super::host::HostArguments;
 use super::reports::Outputs;
 use super::session::{Session, SessionArguments};
 use super::{Refusal, Status};
@@ -33,6 +34,8 @@ pub struct SoundnessArguments {
     #[command(flatten)]
     session: SessionArguments,
     #[command(flatten)]
+    host: HostArguments,
+    #[command(flatten)]
     output: Outputs<SoundnessReport>,
 }
 
@@ -40,22 +43,33 @@ pub fn soundness(arguments: &SoundnessArguments) -> Result<Status, Refusal> {
     let SoundnessArguments { paths, entry, depth, goals, output, .. } = arguments;
     let files = programs_in(paths)?;
     files.iter().try_for_each(|file| output.check(file))?;
-    let session = Session::start(&arguments.session)?;
-    // One after the other, so that warnings come in order.
+    let session = arguments.host.join(Session::start(&arguments.session)?, false)?;
     let load = |file: &PathBuf| {
         let loaded = session.load(file, entry.clone())?;
         let modes = modes::entries(&loaded, entry)
             .map_err(|error| Refusal::new(format_args!("{}: {error}", file.display())))?;
-        Ok((loaded, modes))
+        Ok::<_, Refusal>((loaded, modes))
     };
-    let programs: Vec<(Loaded, Vec<Mode>)> = files.iter().map(load).collect::<Result<_, _>>()?;
-
     let sampling = Sampling { goals: goals.get(), cancel: session.cancel.clone() };
-    let rows = files.par_iter().zip(&programs).map(|(file, (loaded, modes))| {
+    let row = |file: &PathBuf, (loaded, modes): (Loaded, Vec<Mode>)| {
         let check = |mode| sampling.check(&loaded.program, &Subject::new(mode, Some(*depth)));
         let entries: Vec<_> = modes.par_iter().map(check).collect();
         SoundnessRow::new(file.display().to_string(), &loaded.program, &entries)
-    });
+    };
+    // The threads take turns at loading, in the order of the files, so the warnings come in order.
+    // They stop at the first file that is refused, and at a cancellation.
+    let mut is_refused = false;
+    let programs =
+        files.iter().take_while(|_| session.cancellation().is_none()).map_while(|file| {
+            let program = (!is_refused).then(|| load(file))?;
+            is_refused = program.is_err();
+            (!is_refused || session.cancellation().is_none()).then_some(program)
+        });
+    let mut rows = (programs.enumerate().par_bridge())
+        .map(|(position, program)| Ok((position, row(&files[position], program?))))
+        .collect::<Result<Vec<_>, Refusal>>()?;
+    rows.sort_by_key(|(position, _)| *position);
+    let rows = rows.into_iter().map(|(_, row)| row);
     let report = SoundnessReport::new(rows.collect(), session.cancellation().is_none());
     output.publish(&report)?;
     Ok(session.status(if report.is_sound() { Status::Done } else { Status::Found }))

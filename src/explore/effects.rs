@@ -25,6 +25,8 @@ pub struct SideEffects {
     pub complains: bool,
     /// Where the machine lost track of the host's run.
     pub unfollowed: Option<Place>,
+    /// It did so with all that the run needed: the two differ on what the program means.
+    pub contradicts_host: bool,
 }
 
 impl SideEffects {

@@ -6,12 +6,15 @@ use std::sync::Arc;
 use clpconc_term::Term;
 use rustc_hash::FxHashSet;
 
+use super::run::Progress;
 use super::{Ending, Observation, Run, Runner};
-use crate::machine::{Following, Limit, Machine};
-use crate::program::{End, Place, ProbeId, Question, Record};
+use crate::machine::{Arenas, Following, Limit, Machine};
+use crate::program::{End, Host, Place, ProbeId, Question, Record};
 
 /// What asking a host costs, in steps of the machine.
-const QUESTION_WORK: u64 = 1_000;
+const QUESTION_WORK: u64 = 500;
+/// How often a goal is asked anew because it wanted more random numbers, times or input.
+const MAX_ROUNDS: usize = 4;
 
 impl Runner<'_> {
     /// Makes a run with `observe`. `is_whole` says that the values are all there is to the goal,
@@ -24,19 +27,51 @@ impl Runner<'_> {
         observe: impl FnOnce(&mut Machine<'r>) -> Run,
     ) -> Run {
         let Some(hosting) = &self.program.hosting else { return observe(machine) };
-        let (host, question) = (&hosting.host, self.question(values));
+        let (host, mut question) = (&hosting.host, self.question(values));
         if hosting.is_changed || !is_whole {
             machine.effects.following = Some(Box::new(Following::of_calls(host.calls(&question))));
             return observe(machine);
         }
-        let record = Arc::new(host.run(&question));
+        let record = Arc::new(self.ask(host.as_ref(), &mut question, values));
         machine.effects.following = Some(Box::new(Following::new(host.clone(), record.clone())));
         let run = observe(machine);
         let parting = machine.effects.following.as_ref().map_or([None; 2], |it| it.parting());
-        self.reconciled(run, &record, parting)
+        let mut run = self.reconciled(run, &record, parting);
+        // The machine does not know whether what it has not run itself depends on time or chance.
+        let is_in_doubt = is_opaque(&run, &record) || record.wants_given;
+        if is_in_doubt && run.effects.unrepeatable.is_none() && !is_void(&run.observation) {
+            let (first, again) =
+                (Observation::from(&*record), Observation::from(&host.run(&question)));
+            let is_stopped =
+                [&first, &again].iter().any(|it| matches!(it.ending, Ending::Limit(_)));
+            let varies = !is_stopped && !first.agrees_with(&again, run.effects.uses_tables);
+            run.effects.unrepeatable = (varies || has_handles(&first)).then_some(run.place);
+        }
+        run
     }
 
-    pub fn question(&self, values: &[Term]) -> Question {
+    /// The host's run, with the random numbers, times and input that the machine gives this goal.
+    fn ask(&self, host: &dyn Host, question: &mut Question, values: &[Term]) -> Record {
+        let mut record = host.run(question);
+        for _ in 0..MAX_ROUNDS {
+            match record.wants_given.then(|| self.given(values, &record)) {
+                Some(given) if given != question.given => question.given = given,
+                _ => break,
+            }
+            record = host.run(question);
+        }
+        record
+    }
+
+    fn given(&self, values: &[Term], record: &Record) -> Vec<Term> {
+        let arenas = Arenas::default();
+        let (mut machine, mut variables) = (self.machine(&arenas), Vec::new());
+        machine.effects.following = Some(Box::new(Following::of_calls(record.calls.clone())));
+        let inputs = values.iter().map(|value| machine.build_term(value, &mut variables)).collect();
+        self.observe(&mut machine, inputs, &mut Progress::default()).effects.given
+    }
+
+    fn question(&self, values: &[Term]) -> Question {
         let inputs = &values[..self.subject.inputs.len()];
         let first_other = inputs.iter().map(Term::variable_count).max().unwrap_or(0);
         let mut value = |number: u32| {
@@ -46,6 +81,7 @@ impl Runner<'_> {
             module: self.subject.module,
             precondition: self.subject.precondition.as_ref().map(|it| it.substitute(&mut value)),
             goal: self.subject.goal_for(values),
+            given: Vec::new(),
             answers: self.answers,
             steps: self.limits.steps,
         }
@@ -58,16 +94,21 @@ impl Runner<'_> {
             run.steps = run.steps.max(self.limits.steps);
         }
         run.steps += QUESTION_WORK;
+        let is_lacking = matches!(run.observation.ending, Ending::Unsupported(_));
         let strayed = match (&run.observation.ending, &real.ending) {
             // The limits are the machine's, which may be slower than the host.
             (Ending::Limit(_), _) if real.answers.starts_with(&run.observation.answers) => {
                 return run;
             }
             (Ending::Limit(Limit::Cancelled), _) => return run,
+            // Such a result is not asserted, and the machine's is the same each time.
+            _ if run.effects.unrepeatable.is_some() && !is_lacking => return run,
             (_, Ending::Limit(_) | Ending::Unsupported(_)) => None,
             _ => self.first_difference(&run, &real, parting),
         };
-        if strayed.is_some() || real.ending.is_cut_short() {
+        let agrees =
+            strayed.is_none() && !matches!(real.ending, Ending::Limit(_) | Ending::Unsupported(_));
+        if !agrees {
             (run.probes, run.by_last_answer.0) = (Vec::new(), 0);
         }
         add_probes(&mut run, record);
@@ -77,14 +118,13 @@ impl Runner<'_> {
         let has_callback = record.arrivals.iter().any(|arrival| arrival.is_callback);
         let is_blind = has_callback && !(effects.changed.is_empty() && effects.resets.is_empty());
         effects.unfollowed = strayed.or(is_blind.then_some(run.place));
-        let is_explained = !effects.given.is_empty() && strayed.is_none();
-        if record.has_handles || (record.varies && !is_explained) {
-            effects.unrepeatable.get_or_insert(run.place);
-        }
+        effects.contradicts_host = strayed.is_some() && !is_lacking;
         effects.complains |= record.complains;
-        add_missing(&mut effects.changed, &record.changed);
-        add_missing(&mut effects.resets, &record.resets);
-        let agrees = strayed.is_none() && !real.ending.is_cut_short();
+        effects.leaves_constraints |= record.leaves_constraints;
+        if is_opaque(&run, record) {
+            add_missing(&mut run.effects.changed, &record.changed);
+            add_missing(&mut run.effects.resets, &record.resets);
+        }
         let boundaries = if agrees { run.observation.boundaries } else { Vec::new() };
         Run { observation: Observation { boundaries, ..real }, ..run }
     }
@@ -95,15 +135,32 @@ impl Runner<'_> {
         real: &Observation,
         parting: [Option<ProbeId>; 2],
     ) -> Option<Place> {
-        // Tables are filled in another order here, and chance is the run's own caveat.
-        let probe = parting[0].or(parting[1]).filter(|_| !run.effects.uses_tables);
-        match (&run.observation.ending, probe) {
-            _ if run.effects.unrepeatable.is_some() => None,
-            (Ending::Unsupported(_), _) if parting[0].is_none() => Some(run.place),
-            (_, Some(probe)) => Some(self.program.probe(probe).place),
+        // Tables are filled in another order here.
+        let parting = if run.effects.uses_tables { [None; 2] } else { parting };
+        match (&run.observation.ending, parting) {
+            (Ending::Unsupported(_), [None, _]) => Some(run.place),
+            (_, [Some(probe), _] | [_, Some(probe)]) => Some(self.program.probe(probe).place),
             _ => (!run.observation.agrees_with(real, run.effects.uses_tables)).then_some(run.place),
         }
     }
+}
+
+/// Whether a part of the run was seen only by the host.
+fn is_opaque(run: &Run, record: &Record) -> bool {
+    !record.calls.is_empty() || run.effects.unfollowed.is_some()
+}
+
+/// Whether there is nothing in it for a test to assert.
+fn is_void(observation: &Observation) -> bool {
+    observation.ending == Ending::Rejected
+        || (observation.ending.is_cut_short() && observation.answers.is_empty())
+}
+
+/// Whether the result holds a stream or another handle, which no test can name.
+fn has_handles(observation: &Observation) -> bool {
+    let mut parts =
+        observation.answers.iter().chain(observation.ending.error()).flat_map(Term::subterms);
+    parts.any(|term| matches!(term.parts(), ("$handle", [_])))
 }
 
 /// Adds the probes that only the host saw reached, keeping those of the answers first.
@@ -147,33 +204,43 @@ impl From<&Record> for Observation {
 }
 
 impl Observation {
-    /// Whether a test of one passes on the other. Tables give their answers in no fixed order.
+    /// Whether a test of this one passes on the other. Tables give their answers in no fixed order.
     pub fn agrees_with(&self, other: &Observation, in_any_order: bool) -> bool {
-        let answers = |it: &Observation| {
-            let mut answers: Vec<_> = it.answers.iter().map(comparable).collect();
+        let [ours, theirs] = [self, other].map(|observation| {
+            let mut answers: Vec<_> = observation.answers.iter().collect();
             if in_any_order {
                 answers.sort();
             }
             answers
+        });
+        let has_same_ending = match (self.ending.error(), other.ending.error()) {
+            (Some(ours), Some(theirs)) => is_alike(ours, theirs),
+            _ => self.ending == other.ending,
         };
-        let has_same_ending = match (&self.ending, &other.ending) {
-            (Ending::Threw(ours), Ending::Threw(theirs)) => comparable(ours) == comparable(theirs),
-            (ours, theirs) => ours == theirs,
-        };
-        has_same_ending && self.output == other.output && answers(self) == answers(other)
+        has_same_ending
+            && self.output == other.output
+            && ours.len() == theirs.len()
+            && ours.into_iter().zip(theirs).all(|(ours, theirs)| is_alike(ours, theirs))
     }
 }
 
-/// The term without what no test asserts: an error's context, and whom a determinism error blames.
-fn comparable(term: &Term) -> Term {
-    fn blanked(term: &Term) -> Term {
-        let position = match term.parts() {
-            ("error", [_, context]) if matches!(context.parts().0, "context" | "") => Some(1),
+/// Whether two terms are variants but for what no test asserts: the context of an error, and whom a
+/// determinism error blames.
+fn is_alike(expected: &Term, actual: &Term) -> bool {
+    fn blanked(term: &Term, like: &Term) -> Term {
+        let blank = match like.parts() {
+            ("error", [_, context]) if context.parts().0 == "context" => Some(1),
             ("determinism_error", [_, ..]) => Some(0),
             _ => None,
         };
         let mut positions = 0..;
-        term.map_args(|it| if positions.next() == position { Term::NIL } else { blanked(it) })
+        term.map_args(|argument| match positions.next() {
+            position if position == blank => Term::NIL,
+            position => {
+                blanked(argument, position.and_then(|it| like.args().get(it)).unwrap_or(&Term::NIL))
+            }
+        })
     }
-    blanked(term).renumbered().0
+    expected == actual
+        || blanked(expected, expected).renumbered().0 == blanked(actual, expected).renumbered().0
 }

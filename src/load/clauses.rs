@@ -6,10 +6,10 @@ use std::{mem, ptr};
 use clpconc_term::{Atom, Term, atom};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Loader;
 use super::consult::Unit;
 use super::diagnostic::{Done, Problem};
 use super::unsupported::{construct_in, with_stops};
+use super::{Loader, Original};
 use crate::library::known;
 use crate::program::grammar::translate_for_indexing;
 use crate::program::{
@@ -38,7 +38,10 @@ struct Pending {
 impl Loader<'_> {
     pub(super) fn load_sentence(&mut self, unit: &mut Unit, term: Term, place: Place) {
         if unit.is_users() {
-            let expanded = self.expand_term(unit, term, place);
+            let expanded = self.expand_term(unit, term.clone(), place);
+            if expanded == term {
+                self.loaded.originals.push(Original { term, module: unit.module, place });
+            }
             self.load_terms(unit, &expanded, place);
             self.load_deferred(unit, place);
         } else {
@@ -82,11 +85,14 @@ impl Loader<'_> {
         self.claim(key, unit.source)?;
         let mut term =
             if ptr::eq(written_head, head) { term.clone() } else { with_head(term, head) };
-        if place.is_users()
+        if self.request.lender.is_some() && place.is_users() && construct_in(&term).is_some() {
+            term = self.with_dict_functions(module, &term);
+        } else if place.is_users()
             && let Some(construct) = construct_in(&term)
         {
             let problem = Problem::warning(format!("{construct} is not supported here"));
-            self.report(problem.with_help("a run that reaches it makes no test".to_owned()), place);
+            let help = "a run that reaches it makes no test, unless you give `--host swipl`";
+            self.report(problem.with_help(help.to_owned()), place);
             term = with_stops(&term);
         }
         self.clauses.tested_count += usize::from(place.source.role == Role::Tested);

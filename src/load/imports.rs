@@ -94,14 +94,18 @@ impl Loader<'_> {
         }
         let name = term_text(file);
         self.loaded.program.module_mut(module).missing.push(Atom::new(&name));
+        if let Some(lender) = &self.request.lender {
+            let operators = lender.operators_of(file);
+            return operators.iter().try_for_each(|it| self.op(module, it).map(drop));
+        }
         let problem = match file.parts() {
             (alias, _) if alias == "foreign" || known::is_library(&library) => {
                 format!("{name} is not supported here")
             }
             _ => format!("cannot find {name}; `-p ALIAS=DIRECTORY` says where to look"),
         };
-        Err(Problem::warning(problem)
-            .with_help("what does not depend on it is still tested".to_owned()))
+        let help = "what does not depend on it is still tested; `--host swipl` tests the rest";
+        Err(Problem::warning(problem).with_help(help.to_owned()))
     }
 
     /// Gives the module that the file declares. A file that declares none is loaded into `module`.

@@ -9,6 +9,7 @@ mod consult;
 mod context;
 mod declarations;
 mod diagnostic;
+mod dicts;
 mod directives;
 mod execute;
 mod expand;
@@ -54,7 +55,22 @@ pub struct Request {
     pub has_naturals: bool,
     /// Whether a file with no clauses loads.
     pub may_be_empty: bool,
+    /// Present if another Prolog will run the program, and lend it what the machine lacks.
+    pub lender: Option<Arc<dyn Lender>>,
     pub cancel: Arc<AtomicBool>,
+}
+
+/// A Prolog that has more libraries than the machine.
+pub trait Lender: Send + Sync {
+    /// An `op/3` term for each operator that importing the library declares.
+    fn operators_of(&self, library: &Term) -> Vec<Term>;
+}
+
+/// A clause or directive of the user's, as it was read, that no `term_expansion/2` has changed.
+pub struct Original {
+    pub term: Term,
+    pub module: Atom,
+    pub place: Place,
 }
 
 /// A linked program, and what its tested file holds besides clauses.
@@ -75,6 +91,7 @@ pub struct Loaded {
     pub grammar_rules: FxHashSet<Key>,
     pub has_naturals: bool,
     pub warnings: Vec<Diagnostic>,
+    pub originals: Vec<Original>,
     variable_names: FxHashMap<Place, Vec<Atom>>,
 }
 
@@ -134,6 +151,7 @@ impl<'l> Loader<'l> {
                 grammar_rules: FxHashSet::default(),
                 has_naturals: request.has_naturals,
                 warnings: Vec::new(),
+                originals: Vec::new(),
                 variable_names: FxHashMap::default(),
             },
             clauses: Clauses::default(),

@@ -1,5 +1,5 @@
-//! Dicts and quasi-quotations are read but have no meaning here. A goal that holds one becomes a
-//! goal that ends the run as unsupported, so that the rest of its clause can still be tested.
+//! Dicts and quasi-quotations are read but have no meaning without a host. A goal that holds one
+//! becomes one that ends the run as unsupported, so the rest of its clause can still be tested.
 
 use clpconc_term::{Atom, Term, atom};
 

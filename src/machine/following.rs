@@ -34,12 +34,13 @@ impl Following {
 
     #[cold]
     pub(super) fn reach(&mut self, probe: ProbeId) {
-        let is_logged = self.leader.as_ref().is_some_and(|(host, _)| host.logs(probe));
-        if is_logged && self.strayed_at.is_none() {
-            match self.expected() {
-                Some((position, expected)) if expected == probe => self.next_arrival = position + 1,
-                _ => self.strayed_at = Some(probe),
-            }
+        let Some((host, _)) = self.leader.as_ref().filter(|_| self.strayed_at.is_none()) else {
+            return;
+        };
+        match self.expected() {
+            Some((position, expected)) if expected == probe => self.next_arrival = position + 1,
+            _ if host.logs(probe) => self.strayed_at = Some(probe),
+            _ => {}
         }
     }
 

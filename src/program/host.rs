@@ -14,7 +14,7 @@ pub trait Host: Send + Sync {
     /// The calls that a run of the goal leaves to the host. This may not need a run.
     fn calls(&self, question: &Question) -> Arc<[LoggedCall]>;
 
-    /// Whether a record shows each arrival at this probe.
+    /// Whether a record shows each arrival at this probe. It may show some at another.
     fn logs(&self, probe: ProbeId) -> bool;
 }
 
@@ -32,6 +32,8 @@ pub struct Question {
     pub precondition: Option<Term>,
     /// The call, after its constraints if it has any.
     pub goal: Term,
+    /// The answers of its first calls for random numbers, the time and `read/1`.
+    pub given: Vec<Term>,
     pub answers: usize,
     pub steps: u64,
 }
@@ -51,10 +53,10 @@ pub struct Record {
     pub changed: Vec<Key>,
     pub resets: Vec<Term>,
     pub complains: bool,
-    /// A second run gave another result.
-    pub varies: bool,
-    /// The result holds a stream or another handle, which no test can name.
-    pub has_handles: bool,
+    /// An answer has variables with constraints on them.
+    pub leaves_constraints: bool,
+    /// It made a call of the kind that [`Question::given`] answers, and had no answer left.
+    pub wants_given: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -58,7 +58,7 @@ pub struct Probe {
     pub clause: u32,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum ProbeKind {
     /// The head of a clause matched, and the guard of a single-sided rule held.
     Clause,

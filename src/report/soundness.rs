@@ -56,7 +56,9 @@ impl SoundnessRow {
             paths: entries.iter().map(|entry| entry.paths).sum(),
             goals: entries.iter().map(|entry| entry.goals).sum(),
             misses: misses().count(),
-            smallest_miss: misses().map(Offence::new).min_by_key(|offence| offence.size),
+            smallest_miss: misses()
+                .map(|miss| Offence::new(miss, position))
+                .min_by_key(|it| it.size),
             mispredictions: entries
                 .iter()
                 .flat_map(|entry| &entry.mispredictions)
@@ -72,9 +74,13 @@ impl SoundnessRow {
 }
 
 impl Offence {
-    fn new(Miss { goal, drawn_from, predicted, observed }: &Miss) -> Offence {
-        let other_way =
-            if predicted.trace == observed.trace { "" } else { ", by other clauses or branches" };
+    fn new(miss: &Miss, position: impl Fn(&Place) -> String) -> Offence {
+        let Miss { goal, drawn_from, predicted, observed } = miss;
+        let other_way = match observed.strays {
+            Some(place) => &format!(" in SWI-Prolog, which differs from {} on", position(&place)),
+            None if predicted.trace == observed.trace => "",
+            None => ", by other clauses or branches",
+        };
         Offence {
             goal: term_text(goal),
             drawn_from: term_text(drawn_from),
@@ -154,8 +160,13 @@ mod tests {
 
     #[test]
     fn the_smallest_miss_of_all_programs_is_shown() {
-        let course =
-            |trace, outcome, answers| Course { trace, outcome, answers, is_rejected: false };
+        let course = |trace, outcome, answers| Course {
+            trace,
+            outcome,
+            answers,
+            is_rejected: false,
+            strays: None,
+        };
         let program = crate::load::load_text("p.").unwrap().program;
         let row = |file: &str, goal| {
             let (goal, drawn_from) = (Term::atom(goal), Term::atom("p"));

@@ -13,6 +13,7 @@ mod replay;
 mod saved;
 mod select;
 mod tests;
+mod verify;
 
 use std::sync::Arc;
 
@@ -29,6 +30,7 @@ pub use saved::{
     Unreadable,
 };
 pub use tests::Tests;
+pub use verify::{Refutation, Verification};
 
 use crate::explore::{Coverage, Ending, Observation, Run, SideEffects, Subject, Summary};
 use crate::modes::Mode;

@@ -6,6 +6,7 @@ use clpconc_term::{Atom, Term, atom, deep};
 use dashu_int::IBig;
 
 use super::characters::{continues_word, is_symbol};
+use super::dict;
 use super::operators::{Op, Operators};
 use super::spelling::{
     append, is_bare_atom, is_variable_name, letter_name, write_float, write_letter_name,
@@ -13,6 +14,7 @@ use super::spelling::{
 };
 
 const ARGUMENT_PRIORITY: u16 = 999;
+const DICT_VALUE_PRIORITY: u16 = 599;
 const MAX_PRIORITY: u16 = 1200;
 
 #[derive(Clone, Copy, Debug)]
@@ -152,6 +154,12 @@ impl Writer<'_> {
             [number] if self.options.number_vars && name == atom!("$VAR") && self.named(number) => {
                 return;
             }
+            [tag, pairs]
+                if name == atom!("$dict")
+                    && let Some(entries) = dict::entries(tag, pairs) =>
+            {
+                return self.dict(tag, &entries);
+            }
             _ if self.options.ignore_ops => return self.canonical(name, args),
             [inner] if name == atom!("{}") => {
                 self.open('{');
@@ -233,6 +241,20 @@ impl Writer<'_> {
             self.term(rest, ARGUMENT_PRIORITY);
         }
         self.punctuation(']');
+    }
+
+    fn dict(&mut self, tag: &Term, entries: &[(&Term, &Term)]) {
+        self.term(tag, 0);
+        self.punctuation('{');
+        for (index, (key, value)) in entries.iter().enumerate() {
+            if index > 0 {
+                self.separator(',');
+            }
+            self.term(key, 0);
+            self.text(":");
+            self.operand(value, DICT_VALUE_PRIORITY);
+        }
+        self.punctuation('}');
     }
 
     fn prefix(&mut self, name: Atom, op: Op, operand: &Term) {

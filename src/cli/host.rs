@@ -1,0 +1,142 @@
+//! The options that make SWI-Prolog run the program for real.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+
+use clap::{Args, ValueEnum};
+
+use super::session::Session;
+use super::{Refusal, Status, terminal};
+use crate::host::{Effects, HostError, Swipl};
+use crate::load::{Lender, Loaded, Request};
+use crate::suite::{Outcome, Refutation, SavedTest, Suite, Test};
+use crate::syntax::term_text;
+
+#[derive(Args)]
+#[command(next_help_heading = "SWI-Prolog")]
+pub struct HostArguments {
+    /// Let this Prolog run each goal for real, so that all its libraries and packs can be used.
+    #[arg(long, value_enum)]
+    host: Option<HostName>,
+    /// The SWI-Prolog to start: a path, or a name on PATH.
+    #[arg(long, value_name = "PATH", default_value = "swipl")]
+    swipl: PathBuf,
+    /// Let a program that SWI-Prolog runs call commands, use the network and change files.
+    #[arg(long)]
+    allow_effects: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum HostName {
+    Swipl,
+}
+
+/// What SWI-Prolog does for a command, which may be nothing.
+#[derive(Default)]
+pub struct Hosts {
+    runner: Option<Arc<Swipl>>,
+    witness: Option<Arc<Swipl>>,
+    confirmed: AtomicUsize,
+    undecided: AtomicUsize,
+    has_refuted: AtomicBool,
+}
+
+impl HostArguments {
+    /// Finds SWI-Prolog and says so, if it is to run the goals or to verify the tests.
+    pub fn join<'s>(
+        &self,
+        mut session: Session<'s>,
+        verifies: bool,
+    ) -> Result<Session<'s>, Refusal> {
+        if self.host.is_none() && !verifies {
+            return Ok(session);
+        }
+        let (effects, manner) = match self.allow_effects {
+            true => (Effects::Allowed, "with effects allowed"),
+            false => (Effects::Refused, "in a scratch folder"),
+        };
+        let swipl = Swipl::find(&self.swipl, effects, session.cancel.clone())?;
+        let version = &swipl.version;
+        terminal::remark(|out| {
+            writeln!(out, "SWI-Prolog {version} runs the program for real, {manner}.")
+        });
+        let runner = self.host.map(|HostName::Swipl| swipl.clone());
+        session.hosts = Hosts { runner, witness: verifies.then_some(swipl), ..Hosts::default() };
+        Ok(session)
+    }
+}
+
+impl Hosts {
+    pub fn lender(&self) -> Option<Arc<dyn Lender>> {
+        self.runner.clone().map(|swipl| swipl as _)
+    }
+
+    /// Hands a program that has just been loaded to SWI-Prolog, or refuses it.
+    pub fn take_on(&self, loaded: &mut Loaded, request: &Request) -> Result<(), HostError> {
+        match (&self.runner, &self.witness) {
+            (Some(runner), _) => runner.host(loaded, request),
+            (None, Some(witness)) => witness.admit(loaded),
+            (None, None) => Ok(()),
+        }
+    }
+
+    /// Takes out of a suite, and shows, the tests that fail in SWI-Prolog.
+    pub fn verify(
+        &self,
+        request: &Request,
+        loaded: &Loaded,
+        suite: &mut Suite,
+    ) -> Result<(), Refusal> {
+        let Some(swipl) = &self.witness else { return Ok(()) };
+        let result = suite.verify(&loaded.program, &swipl.witness(loaded, request)?);
+        self.confirmed.fetch_add(result.confirmed, Ordering::Relaxed);
+        self.undecided.fetch_add(result.undecided, Ordering::Relaxed);
+        self.has_refuted.fetch_or(!result.refuted.is_empty(), Ordering::Relaxed);
+        for Refutation { test, real } in &result.refuted {
+            terminal::tell(format_args!(
+                "error: SWI-Prolog disagrees on {} in {}, so the test is left out\n  \
+                 clpconc:     {}\n  SWI-Prolog:  {}\n  \
+                 = help: this is a fault in clpconc; please report it with the program and the goal",
+                term_text(&test.goal),
+                request.file.display(),
+                described(test),
+                described(&Test::observed(&test.goal, real)),
+            ));
+        }
+        Ok(())
+    }
+
+    /// Says what was verified. The status is `otherwise`, unless a test was refuted.
+    pub fn conclude(&self, otherwise: Status) -> Status {
+        let [confirmed, undecided] =
+            [&self.confirmed, &self.undecided].map(|count| count.load(Ordering::Relaxed));
+        if self.witness.is_some() {
+            let rest =
+                if undecided > 0 { format!(", not run there: {undecided}") } else { String::new() };
+            terminal::remark(|out| {
+                writeln!(out, "Tests confirmed by SWI-Prolog: {confirmed}{rest}.")
+            });
+        }
+        if self.has_refuted.load(Ordering::Relaxed) { Status::Found } else { otherwise }
+    }
+}
+
+impl From<HostError> for Refusal {
+    fn from(error: HostError) -> Refusal {
+        Refusal(error.to_string())
+    }
+}
+
+fn described(test: &Test) -> String {
+    let SavedTest { mut answers, error, .. } = SavedTest::from(test);
+    match (error, Outcome::of(&test.observation)) {
+        (Some(error), _) => answers.push(format!("error: {error}")),
+        (None, Outcome::Success) => {}
+        (None, outcome) => answers.push(outcome.name().to_owned()),
+    }
+    let output = &test.observation.output;
+    answers.join(" ; ")
+        + &if output.is_empty() { String::new() } else { format!(", printing {output:?}") }
+}

@@ -1,0 +1,45 @@
+//! `clpconc instrument`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use clap::Args;
+use clpconc_term::Term;
+
+use super::session::{Session, SessionArguments};
+use super::{Refusal, Status, output};
+use crate::host;
+use crate::load::{Lender, Request};
+
+#[derive(Args)]
+pub struct InstrumentArguments {
+    /// The Prolog file to rewrite.
+    file: PathBuf,
+    /// Write the program to this file. Put it beside FILE if that loads other files.
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    session: SessionArguments,
+}
+
+/// The SWI-Prolog that will load the result, whose libraries are taken on trust.
+struct Later;
+
+impl Lender for Later {
+    fn operators_of(&self, _: &Term) -> Vec<Term> {
+        Vec::new()
+    }
+}
+
+pub fn instrument(arguments: &InstrumentArguments) -> Result<Status, Refusal> {
+    let InstrumentArguments { file, output: target, .. } = arguments;
+    target.iter().try_for_each(|target| output::check(target, file))?;
+    let session = Session::start(&arguments.session)?;
+    let request = Request { lender: Some(Arc::new(Later)), ..session.request(file, Vec::new()) };
+    let text = host::standalone(&mut session.load_request(&request)?);
+    match target {
+        Some(target) => output::write_file(target, |out| out.write_all(text.as_bytes()))?,
+        None => output::print(|out| out.write_all(text.as_bytes()))?,
+    }
+    Ok(Status::Done)
+}

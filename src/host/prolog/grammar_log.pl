@@ -1,0 +1,2 @@
+% An event as a non-terminal.
+clpconc_log(Event, Text, Text) :- clpconc_log(Event).
