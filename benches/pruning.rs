@@ -91,6 +91,9 @@ fn plan(size: u32, search: Search, pruning: Pruning) -> Plan {
         effort: 1.0,
         has_deadline: true,
         cancel: Default::default(),
+        shard: None,
+        shortcuts: Default::default(),
+        meter: None,
     }
 }
 

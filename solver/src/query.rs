@@ -1,12 +1,17 @@
 //! The solver's one entry.
 
+use std::sync::Arc;
+use std::time::Instant;
+
 use clpconc_term::Term;
+use serde::{Deserialize, Serialize};
 
 use crate::boolean::{self, Outcome};
+use crate::nudge::nudge;
 use crate::repair::{away_from_zero, polish};
 use crate::scratch::Scratch;
 use crate::trees::Depth;
-use crate::{Formula, Fuel, Input, Statistics, Variables};
+use crate::{Answered, Formula, Fuel, Input, Statistics, Variables, Watcher};
 
 /// Asks for values of the inputs under which the goal and all the conditions hold.
 #[derive(Clone, Copy)]
@@ -36,8 +41,19 @@ pub enum Verdict {
     Unknown(Unknown),
 }
 
+impl Verdict {
+    /// What an SMT solver prints for it.
+    pub fn smt_name(&self) -> &'static str {
+        match self {
+            Verdict::Model(_) => "sat",
+            Verdict::Unsatisfiable { .. } => "unsat",
+            Verdict::Unknown(_) => "unknown",
+        }
+    }
+}
+
 /// Why a query was left open.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, Deserialize)]
 pub enum Unknown {
     Fuel,
     /// The query has a product, a quotient or an operation over a wide range, and no model was found.
@@ -46,8 +62,7 @@ pub enum Unknown {
     Incomplete,
 }
 
-/// The optimisations, which are all on by default. They may change which model is found, but not
-/// whether there is one.
+/// The optimisations. They may change which model is found, but not whether there is one.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Settings {
     /// Refute at once a goal that by its form clashes with a condition, or with the depth.
@@ -56,11 +71,14 @@ pub struct Settings {
     pub slicing: bool,
     /// Drop an arithmetic condition that another repeats or strengthens.
     pub sharing: bool,
+    /// First try small changes to the hint. Its models are chosen with less care, so unlike the
+    /// others it is off by default.
+    pub nudging: bool,
 }
 
 impl Default for Settings {
     fn default() -> Settings {
-        Settings { syntactic_check: true, slicing: true, sharing: true }
+        Settings { syntactic_check: true, slicing: true, sharing: true, nudging: false }
     }
 }
 
@@ -71,11 +89,16 @@ pub struct Solver {
     statistics: Statistics,
     work: u64,
     scratch: Scratch,
+    watcher: Option<Arc<dyn Watcher>>,
 }
 
 impl Solver {
     pub fn new(settings: Settings) -> Solver {
         Solver { settings, ..Solver::default() }
+    }
+
+    pub fn watched_by(self, watcher: Option<Arc<dyn Watcher>>) -> Solver {
+        Solver { watcher, ..self }
     }
 
     /// The floats of a model have as few digits as the query allows.
@@ -110,27 +133,47 @@ impl Solver {
     }
 
     fn solve_nearest(&mut self, query: Query) -> Verdict {
-        let mut fuel = Fuel::new(query.fuel);
-        let verdict = match boolean::search(query, self.settings, &self.scratch, &mut fuel) {
+        let (mut fuel, start) = (Fuel::new(query.fuel), self.watcher.is_some().then(Instant::now));
+        let verdict = self.decide(query, &mut fuel);
+        self.work += query.fuel - fuel.left();
+        let mut statistics = fuel.statistics;
+        *match verdict {
+            Verdict::Model(_) => &mut statistics.models,
+            Verdict::Unsatisfiable { .. } => &mut statistics.unsatisfiable,
+            Verdict::Unknown(_) => &mut statistics.unknown,
+        } += 1;
+        self.statistics += statistics;
+        if let Some((watcher, start)) = self.watcher.as_ref().zip(start) {
+            watcher.answered(Answered {
+                query,
+                verdict: &verdict,
+                statistics,
+                time: start.elapsed(),
+            });
+        }
+        verdict
+    }
+
+    fn decide(&self, query: Query, fuel: &mut Fuel) -> Verdict {
+        if self.settings.nudging
+            && fuel.spend(query.conditions.len()).is_ok()
+            && let Some(values) = nudge(query)
+        {
+            fuel.statistics.nudged += 1;
+            return Verdict::Model(values);
+        }
+        match boolean::search(query, self.settings, &self.scratch, fuel) {
             Outcome::Model(values) => Verdict::Model(values),
             Outcome::Unknown(reason) => Verdict::Unknown(reason),
             Outcome::Refuted(depth) => {
                 let within_depth = match depth {
                     Depth::Unused => false,
-                    Depth::Consulted => !self.is_refuted_at_any_depth(query, &mut fuel),
+                    Depth::Consulted => !self.is_refuted_at_any_depth(query, fuel),
                     Depth::Exceeded => true,
                 };
                 Verdict::Unsatisfiable { within_depth }
             }
-        };
-        self.work += query.fuel - fuel.left();
-        self.statistics += fuel.statistics;
-        *match verdict {
-            Verdict::Model(_) => &mut self.statistics.models,
-            Verdict::Unsatisfiable { .. } => &mut self.statistics.unsatisfiable,
-            Verdict::Unknown(_) => &mut self.statistics.unknown,
-        } += 1;
-        verdict
+        }
     }
 
     pub fn statistics(&self) -> Statistics {

@@ -1,6 +1,9 @@
 //! Counts where the queries went.
 
 use std::ops::AddAssign;
+use std::time::Duration;
+
+use crate::{Query, Verdict};
 
 macro_rules! statistics {
     ($($(#[$meaning:meta])* $field:ident,)*) => {
@@ -22,6 +25,8 @@ statistics! {
     models,
     unsatisfiable,
     unknown,
+    /// The models that a nudge found.
+    nudged,
     /// The unsatisfiable queries that the syntactic check answered.
     refuted_by_syntax,
     /// The literals and disjunctions that the conditions of the other queries consist of.
@@ -40,4 +45,17 @@ impl Statistics {
     pub fn queries(&self) -> u64 {
         self.models + self.unsatisfiable + self.unknown
     }
+}
+
+/// Is told of each query of a solver.
+pub trait Watcher: Send + Sync {
+    fn answered(&self, answered: Answered);
+}
+
+pub struct Answered<'a> {
+    pub query: Query<'a>,
+    pub verdict: &'a Verdict,
+    /// Of this query alone.
+    pub statistics: Statistics,
+    pub time: Duration,
 }

@@ -110,15 +110,33 @@ impl Variables {
 
     /// What an input, or an argument inside one, ranges over.
     pub(crate) fn range(&self, var: Var, inputs: &[Input]) -> Option<Input> {
-        let (mut root, mut indices) = (var, SmallVec::<[u32; 16]>::new());
-        while let Definition::Argument(parent, index) = *self.definition(root) {
+        let (input, indices) = self.way_to(var, inputs)?;
+        let (sort, depth) = input.at(&indices);
+        Some(Input { sort: sort.clone(), depth, open: input.open })
+    }
+
+    /// The sort of an input or of an argument inside one, and the depth that is left for it.
+    pub(crate) fn sort_and_room<'i>(
+        &self,
+        var: Var,
+        inputs: &'i [Input],
+    ) -> Option<(&'i Sort, Option<u32>)> {
+        self.way_to(var, inputs).map(|(input, indices)| input.at(&indices))
+    }
+
+    /// The input that a position lies in, and the arguments that lead there, the last first.
+    fn way_to<'i>(
+        &self,
+        mut var: Var,
+        inputs: &'i [Input],
+    ) -> Option<(&'i Input, SmallVec<[u32; 16]>)> {
+        let mut indices = SmallVec::new();
+        while let Definition::Argument(parent, index) = *self.definition(var) {
             indices.push(index);
-            root = parent;
+            var = parent;
         }
-        let Definition::Input(index) = *self.definition(root) else { return None };
-        let Input { sort, open, .. } = &inputs[index as usize];
-        let sort = indices.into_iter().rfold(sort, Sort::argument).clone();
-        Some(Input { sort, depth: self.room(var, inputs), open: *open })
+        let Definition::Input(index) = *self.definition(var) else { return None };
+        Some((&inputs[index as usize], indices))
     }
 
     /// The depth that is left for a position of an input, if there is a limit.
@@ -168,6 +186,11 @@ impl Definition {
 }
 
 impl Input {
+    fn at(&self, way_back: &[u32]) -> (&Sort, Option<u32>) {
+        let sort = way_back.iter().copied().rfold(&self.sort, Sort::argument);
+        (sort, self.depth.map(|depth| depth.saturating_sub(way_back.len() as u32)))
+    }
+
     /// The kinds that the input itself may have.
     pub fn kinds(&self) -> Kinds {
         let open = if self.open { Kinds::VARIABLE } else { Kinds::NONE };

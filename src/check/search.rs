@@ -69,6 +69,8 @@ pub fn phases(plan: &Plan, entries: usize, answers: usize) -> [Options; 2] {
         decisions: plan.decisions,
         budget: share,
         cancel: plan.cancel.clone(),
+        shortcuts: plan.shortcuts,
+        meter: plan.meter.clone(),
     };
     let is_bounded = plan.depth.is_some() || plan.decisions.is_some() || plan.search.is_some();
     let exhaustive = Options {

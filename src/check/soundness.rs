@@ -161,6 +161,8 @@ impl Sampling {
             decisions: Some(1_000),
             budget: WORK_PER_GOAL.saturating_mul(self.goals as u64),
             cancel: self.cancel.clone(),
+            shortcuts: Default::default(),
+            meter: None,
         }
     }
 }

@@ -3,6 +3,10 @@
 use std::num::NonZeroUsize;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use clpconc_solver::Settings;
+use serde::{Deserialize, Serialize};
+
+use crate::explore::Shortcuts;
 
 /// A concolic tester for Prolog and constraint logic programs.
 #[derive(Parser)]
@@ -62,6 +66,12 @@ pub enum Command {
   clpconc instrument grade.pl -o logged.pl
   CLPCONC_LOG=events.txt swipl -g 'grade(50, _)' -t halt logged.pl")]
     Instrument(super::instrument::InstrumentArguments),
+    /// Join the results of `run --shard`, as if one run had made them.
+    #[command(after_help = "Example:
+  clpconc run src --shard 0/2 -o 0.json
+  clpconc run src --shard 1/2 -o 1.json
+  clpconc merge 0.json 1.json -o suite.json --html report.html")]
+    Merge(super::merge::MergeArguments),
     /// Print the completion script for a shell.
     #[command(after_help = "Example:
   clpconc completions bash > ~/.local/share/bash-completion/completions/clpconc")]
@@ -73,7 +83,7 @@ pub enum Command {
     Manual(super::manual::ManualArguments),
 }
 
-#[derive(Args)]
+#[derive(Args, Clone, Serialize, Deserialize)]
 #[command(next_help_heading = "Search")]
 pub struct SearchArguments {
     /// Explore every path of inputs up to this term depth; [a,b,c] has depth 3.
@@ -106,9 +116,22 @@ pub struct SearchArguments {
     /// Multiply the default budget of work.
     #[arg(long, value_name = "FACTOR", default_value = "1", value_parser = positive)]
     pub effort: f64,
+    /// Switch an optimisation off, to see what it gains. May be repeated.
+    #[arg(long, value_enum, value_name = "OPTIMISATION", hide_short_help = true)]
+    without: Vec<Optimisation>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
+enum Optimisation {
+    SyntacticCheck,
+    Slicing,
+    Sharing,
+    Nudging,
+    Resuming,
+    Switches,
+}
+
+#[derive(Clone, Copy, ValueEnum, Serialize, Deserialize)]
 pub enum Strategy {
     /// First the decisions that lead to what no run has shown.
     Guided,
@@ -123,6 +146,21 @@ impl SearchArguments {
     /// Its Prolog text, whose libraries must be loaded.
     pub fn mentions(&self) -> Vec<String> {
         [&self.assume[..], &self.from].concat()
+    }
+
+    pub fn shortcuts(&self) -> Shortcuts {
+        let has = |optimisation| !self.without.contains(&optimisation);
+        let solver = Settings {
+            syntactic_check: has(Optimisation::SyntacticCheck),
+            slicing: has(Optimisation::Slicing),
+            sharing: has(Optimisation::Sharing),
+            nudging: has(Optimisation::Nudging),
+        };
+        Shortcuts {
+            solver,
+            resuming: has(Optimisation::Resuming),
+            switches: has(Optimisation::Switches),
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! A folder as the subject of a command: each source below it is loaded and worked on by itself.
 
+use std::cmp::Reverse;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -11,6 +12,7 @@ use super::output::OutputArguments;
 use super::progress::ProgressLine;
 use super::session::Session;
 use super::{Refusal, terminal};
+use crate::explore::Shard;
 use crate::load::{self, Loaded, Request};
 use crate::modes::ModeError;
 use crate::report::{Project, ProjectFile, Tallied, Untested};
@@ -26,11 +28,21 @@ pub struct Folder<'a> {
     path: &'a Path,
     pub sources: Vec<PathBuf>,
     session: &'a Session<'a>,
+    is_whole: bool,
 }
 
 impl<'a> Folder<'a> {
     pub fn open(path: &'a Path, session: &'a Session) -> Result<Folder<'a>, Refusal> {
-        Ok(Folder { path, sources: sources(path)?, session })
+        Ok(Folder { path, sources: sources(path)?, session, is_whole: true })
+    }
+
+    /// Keeps the shard's files. They are dealt out largest first, size being a cheap guess at the work.
+    pub fn keep_share(&mut self, shard: Shard) {
+        self.sources.sort_by_cached_key(|it| Reverse(it.metadata().map_or(0, |it| it.len())));
+        let mut positions = 0..;
+        self.sources.retain(|_| positions.next().is_some_and(|position| shard.owns(position)));
+        self.sources.sort();
+        self.is_whole = false;
     }
 
     /// An outcome for each source. `mentions` is the Prolog text of the command line, and `work`
@@ -73,8 +85,11 @@ impl<'a> Folder<'a> {
                 .map(|(loaded, result)| self.session.report(loaded, result, source, output)),
         });
         let (name, folder) = (self.path.display().to_string(), output.relative(self.path));
-        let project = Project { name, folder, files: files.collect() };
-        if project.reports().next().is_none() && self.session.cancellation().is_none() {
+        let project = Project { name, folder, files: files.collect(), shard: None };
+        if self.is_whole
+            && project.reports().next().is_none()
+            && self.session.cancellation().is_none()
+        {
             terminal::remark(|out| project.write_closing(out));
             return Err(Refusal::new(format_args!(
                 "nothing in {} could be {}",

@@ -7,7 +7,9 @@ mod diff;
 mod folder;
 mod host;
 mod instrument;
+mod job;
 mod manual;
+mod merge;
 mod output;
 mod previous;
 mod progress;
@@ -17,7 +19,10 @@ mod reports;
 mod run;
 mod sequence;
 mod session;
+mod shards;
 mod soundness;
+mod stats;
+mod task;
 mod terminal;
 mod trace;
 
@@ -60,6 +65,7 @@ pub fn main() -> ExitCode {
         Command::Check(arguments) => check::check(&arguments),
         Command::Diff(arguments) => diff::diff(&arguments),
         Command::Instrument(arguments) => instrument::instrument(&arguments),
+        Command::Merge(arguments) => merge::merge(&arguments),
         Command::Completions(arguments) => completions::completions(&arguments),
         Command::Manual(arguments) => manual::manual(&arguments),
     });

@@ -4,31 +4,30 @@ use std::fs;
 use std::path::Path;
 
 use super::folder::{Folder, refuse_predicates};
+use super::job::Job;
 use super::output::{self, OutputArguments};
-use super::run::RunArguments;
-use super::session::Session;
 use super::{Refusal, Status};
 use crate::modes;
-use crate::report::{Format, Written};
-use crate::suite::{self, Plan};
+use crate::report::{Format, Project, Written};
 
-pub fn run(arguments: &RunArguments, session: &Session) -> Result<Status, Refusal> {
-    let RunArguments { file, predicates, output, .. } = arguments;
-    refuse_predicates(predicates.iter())?;
+pub fn run(job: &Job) -> Result<Status, Refusal> {
+    let Job { task, session, output, stats, .. } = *job;
+    refuse_predicates(task.predicates.iter())?;
     let suites = folder_for_suites(output)?;
-    let folder = Folder::open(file, session)?;
+    let mut folder = Folder::open(&task.file, session)?;
     folder.sources.iter().try_for_each(|source| output.check(source))?;
+    job.shard().into_iter().for_each(|shard| folder.keep_share(shard));
+
+    stats.enter("testing");
     let own_suite = |source: &Path| suites.map(|suites| suite_for(folder.within(source), suites));
-    let outcomes = folder.work_on_each(&arguments.mentions(), |source, loaded, show| {
+    let outcomes = folder.work_on_each(&task.mentions(), |source, loaded, show| {
         let (modes, own) = (modes::entries(loaded, &[])?, own_suite(source));
-        let previous = arguments.previous.read(own.as_ref().unwrap_or(output), source, loaded)?;
-        let plan = Plan { previous, ..arguments.plan(session, loaded)? };
-        let mut suite = suite::generate(loaded, modes, &plan, &|_| show()).map_err(Refusal::new)?;
-        session.hosts.verify(&session.request(source, Vec::new()), loaded, &mut suite)?;
-        Ok(suite)
+        let plan = job.plan(source, loaded, own.as_ref().unwrap_or(output))?;
+        Ok(job.suite(source, loaded, modes, &plan, &|_| show())?)
     });
 
-    let project = folder.project(&outcomes, output)?;
+    stats.enter("writing");
+    let project = Project { shard: job.saved_shard()?, ..folder.project(&outcomes, output)? };
     for (source, outcome) in folder.sources.iter().zip(&outcomes) {
         if let (Some(target), Ok((loaded, suite))) = (own_suite(source), outcome) {
             create_folder_for(&target)?;
@@ -41,7 +40,7 @@ pub fn run(arguments: &RunArguments, session: &Session) -> Result<Status, Refusa
         None => output.publish(&project)?,
     }
     let status = if project.lost().next().is_none() { Status::Done } else { Status::Found };
-    Ok(session.status(arguments.threshold.status(project.branches(), status)))
+    Ok(job.threshold.status(project.branches(), status))
 }
 
 /// Programs that are not modules may clash, so no one plunit file can load them all.

@@ -50,11 +50,11 @@ pub fn replay(
 /// What is given on the command line comes before what the suite in this folder was saved with.
 fn with_saved(given: &SessionArguments, suite: &SavedSuite, folder: &Path) -> SessionArguments {
     let mut arguments = given.clone();
-    arguments.load.extend(suite.load.iter().map(|file| folder.join(file)));
+    arguments.loading.load.extend(suite.load.iter().map(|file| folder.join(file)));
     let saved = suite.search_paths.iter().map(|(alias, path)| (alias.clone(), folder.join(path)));
-    arguments.search_paths.extend(saved);
+    arguments.loading.search_paths.extend(saved);
     if suite.naturals {
-        arguments.domain = Domain::Nat;
+        arguments.loading.domain = Domain::Nat;
     }
     arguments
 }

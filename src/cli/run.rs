@@ -1,120 +1,61 @@
 //! `clpconc run`.
 
-use std::path::PathBuf;
+use clap::Args;
 
-use clap::{Args, ValueEnum};
-
-use super::arguments::SearchArguments;
 use super::host::HostArguments;
-use super::previous::{PreviousArguments, tell_changes};
-use super::progress::ProgressLine;
+use super::job::{Job, Portion};
+use super::previous::PreviousArguments;
 use super::reports::{Outputs, Threshold};
-use super::session::{Session, SessionArguments, read_goals};
+use super::session::{Session, SessionArguments};
+use super::shards::Recorder;
+use super::stats::StatsArguments;
+use super::task::Task;
 use super::{Refusal, Status, project};
-use crate::explore::Supply;
-use crate::load::Loaded;
-use crate::modes;
+use crate::explore::Shard;
 use crate::report::Report;
-use crate::suite::{self, Keep, Plan, Progress};
-use crate::syntax::Sentence;
 
 #[derive(Args)]
 pub struct RunArguments {
-    /// The Prolog file to test, or a folder to test every source below it.
-    #[arg(value_name = "FILE|DIR")]
-    pub file: PathBuf,
-    /// What to test: p/2, m:p/2, p//1, or a mode such as 'p(+list(integer),-)' [default: the file's entry points]
-    #[arg(value_name = "PRED")]
-    pub predicates: Vec<String>,
-    /// Which tests to keep.
-    #[arg(long, value_enum, default_value_t = Kept::Cover)]
-    pub keep: Kept,
-    /// Make the answers of read/1, random/1, get_time/1 or a dynamic predicate inputs. May be repeated.
-    #[arg(long, value_name = "PRED")]
-    pub input: Vec<String>,
+    #[command(flatten)]
+    task: Task,
+    #[command(flatten)]
+    session: SessionArguments,
+    /// Do share K, counted from zero, of N: of a folder's files, or of the paths under `--keep paths`.
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    host: HostArguments,
     /// Replay the finished suite in SWI-Prolog, for real, and leave out any test that fails there.
     #[arg(long)]
-    pub verify: bool,
+    verify: bool,
     #[command(flatten)]
-    pub search: SearchArguments,
+    output: Outputs<Report<'static>>,
     #[command(flatten)]
-    pub session: SessionArguments,
+    previous: PreviousArguments,
     #[command(flatten)]
-    pub host: HostArguments,
+    threshold: Threshold,
     #[command(flatten)]
-    pub output: Outputs<Report<'static>>,
-    #[command(flatten)]
-    pub previous: PreviousArguments,
-    #[command(flatten)]
-    pub threshold: Threshold,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Kept {
-    /// A short suite that keeps all coverage and kills the mutants that it can.
-    Cover,
-    /// One test for each path.
-    Paths,
+    stats: StatsArguments,
 }
 
 pub fn run(arguments: &RunArguments) -> Result<Status, Refusal> {
-    let RunArguments { file, predicates, output, .. } = arguments;
-    output.check(file)?;
-    let session = arguments.host.join(Session::start(&arguments.session)?, arguments.verify)?;
-    if file.is_dir() {
-        return project::run(arguments, &session).map(|it| session.hosts.conclude(it));
-    }
-    let loaded = session.load(file, arguments.mentions())?;
-    let modes = modes::entries(&loaded, predicates).map_err(Refusal::new)?;
-    let previous = arguments.previous.read(output, file, &loaded)?;
-    let plan = Plan { previous, ..arguments.plan(&session, &loaded)? };
-
-    let line = ProgressLine::new();
-    let show = |progress| match progress {
-        Progress::Exploring { paths } => line.show(format_args!("exploring: {paths} paths")),
-        Progress::Mutating { done, of } => {
-            line.show(format_args!("choosing tests: mutant {done} of {of}"))
-        }
+    let RunArguments { task, output, threshold, .. } = arguments;
+    output.check(&task.file)?;
+    let stats = arguments.stats.start(&task.file)?;
+    let mut session = arguments.session.clone();
+    session.resources.jobs = arguments.stats.jobs().or(session.resources.jobs);
+    let session = arguments.host.join(Session::start(&session)?, arguments.verify)?;
+    let portion = match arguments.shard {
+        Some(shard) => Portion::Shard(Recorder::new(shard)),
+        None => Portion::Whole(&arguments.previous),
     };
-    let mut suite = suite::generate(&loaded, modes, &plan, &show).map_err(Refusal::new)?;
-    drop(line);
-    session.hosts.verify(&session.request(file, Vec::new()), &loaded, &mut suite)?;
-
-    let report = session.report(&loaded, &suite, file, output);
-    output.publish(&report)?;
-    tell_changes(&plan.previous, &suite);
     let status =
-        arguments.threshold.status(report.branches(), session.hosts.conclude(Status::Done));
-    // Freeing a large suite term by term would only delay the exit.
-    std::mem::forget(suite);
-    Ok(session.status(status))
+        perform(&Job { task, session: &session, output, threshold, portion, stats: &stats })?;
+    stats.finish()?;
+    Ok(status)
 }
 
-impl RunArguments {
-    pub fn mentions(&self) -> Vec<String> {
-        [&self.predicates[..], &self.search.mentions(), &self.input].concat()
-    }
-
-    pub fn plan(&self, session: &Session, loaded: &Loaded) -> Result<Plan, Refusal> {
-        Ok(Plan {
-            keep: match self.keep {
-                Kept::Cover => Keep::Cover,
-                Kept::Paths => Keep::Paths,
-            },
-            supplies: supplies(loaded, &self.input)?,
-            ..session.plan(loaded, &self.search)?
-        })
-    }
-}
-
-fn supplies(loaded: &Loaded, names: &[String]) -> Result<Vec<Supply>, Refusal> {
-    let supply = |(indicator, name): (Sentence, &String)| {
-        Supply::named(&loaded.program, loaded.module, &indicator.term).ok_or_else(|| {
-            Refusal::new(format_args!(
-                "--input {name}: the program must call it, and it must be {}",
-                Supply::CHOICES
-            ))
-        })
-    };
-    read_goals(loaded, "--input", names)?.into_iter().zip(names).map(supply).collect()
+pub fn perform(job: &Job) -> Result<Status, Refusal> {
+    let status = if job.task.file.is_dir() { project::run(job) } else { job.run_file() };
+    Ok(job.session.status(job.session.hosts.conclude(status?)))
 }

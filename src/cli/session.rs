@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use clpconc_term::Atom;
+use serde::{Deserialize, Serialize};
 
 use super::arguments::{SearchArguments, Strategy, positive};
 use super::host::Hosts;
@@ -24,8 +25,16 @@ const WRITING_SHARE: f64 = 0.1;
 
 /// What every command that loads and runs a program takes.
 #[derive(Args, Clone)]
-#[command(next_help_heading = "Loading and resources")]
 pub struct SessionArguments {
+    #[command(flatten)]
+    pub loading: Loading,
+    #[command(flatten)]
+    pub resources: Resources,
+}
+
+#[derive(Args, Clone, Serialize, Deserialize)]
+#[command(next_help_heading = "Loading and resources")]
+pub struct Loading {
     /// Load this file first, to give FILE its project. May be repeated.
     #[arg(long, value_name = "FILE")]
     pub load: Vec<PathBuf>,
@@ -35,6 +44,11 @@ pub struct SessionArguments {
     /// The constraint domain. With `nat`, untyped inputs are naturals and {C} is a constraint.
     #[arg(long, value_enum, default_value_t = Domain::Term)]
     pub domain: Domain,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Loading and resources")]
+pub struct Resources {
     /// Stop after this long, and write what was found.
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub time: Option<Duration>,
@@ -43,7 +57,7 @@ pub struct SessionArguments {
     pub jobs: Option<NonZeroUsize>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
 pub enum Domain {
     Term,
     Nat,
@@ -61,7 +75,7 @@ impl<'a> Session<'a> {
     pub fn start(arguments: &'a SessionArguments) -> Result<Session<'a>, Refusal> {
         let (cancel, cause, hosts) = Default::default();
         let session = Session { arguments, cancel, cause, hosts };
-        let threads = arguments.jobs.map_or(0, usize::from);
+        let threads = arguments.resources.jobs.map_or(0, usize::from);
         rayon::ThreadPoolBuilder::new()
             .num_threads(threads)
             .use_current_thread()
@@ -75,7 +89,7 @@ impl<'a> Session<'a> {
             }
         };
         ctrlc::set_handler(on_signal).map_err(Refusal::new)?;
-        if let Some(time) = arguments.time {
+        if let Some(time) = arguments.resources.time {
             let time_up = session.canceller(Cancellation::Time);
             std::thread::spawn(move || {
                 std::thread::sleep(time.mul_f64(1.0 - WRITING_SHARE));
@@ -93,15 +107,16 @@ impl<'a> Session<'a> {
     pub fn request(&self, file: &Path, mentions: Vec<String>) -> Request {
         let search_paths = self
             .arguments
+            .loading
             .search_paths
             .iter()
             .map(|(alias, directory)| (Atom::new(alias), directory.clone()));
         Request {
             file: file.to_owned(),
-            preload: self.arguments.load.clone(),
+            preload: self.arguments.loading.load.clone(),
             search_paths: search_paths.collect(),
             mentions: mentions.into_iter().chain([crate::modes::MENTIONS.to_owned()]).collect(),
-            has_naturals: self.arguments.domain == Domain::Nat,
+            has_naturals: self.arguments.loading.domain == Domain::Nat,
             may_be_empty: false,
             lender: self.hosts.lender(),
             cancel: self.cancel.clone(),
@@ -139,8 +154,11 @@ impl<'a> Session<'a> {
             choices: search.choices,
             supplies: Vec::new(),
             effort: search.effort,
-            has_deadline: self.arguments.time.is_some(),
+            has_deadline: self.arguments.resources.time.is_some(),
             cancel: self.cancel.clone(),
+            shard: None,
+            shortcuts: search.shortcuts(),
+            meter: None,
         })
     }
 
@@ -152,7 +170,7 @@ impl<'a> Session<'a> {
         file: &Path,
         output: &OutputArguments,
     ) -> Report<'r, T> {
-        let SessionArguments { load, search_paths, .. } = self.arguments;
+        let Loading { load, search_paths, .. } = self.loading();
         let files = load.iter().map(AsRef::as_ref).chain([file]);
         let search_path =
             |(alias, folder): &(String, PathBuf)| (alias.clone(), output.relative(folder));
@@ -162,7 +180,12 @@ impl<'a> Session<'a> {
             files: files.map(|file| output.relative(file)).collect(),
             search_paths: search_paths.iter().map(search_path).collect(),
             cancellation: self.cancellation(),
+            shard: None,
         }
+    }
+
+    pub fn loading(&self) -> &Loading {
+        &self.arguments.loading
     }
 
     pub fn cancellation(&self) -> Option<Cancellation> {

@@ -2,6 +2,7 @@
 //! accept on either side of each end of their domains. Each is found by trying it.
 
 use clpconc_term::{Int, Term, atom};
+use serde::{Deserialize, Serialize};
 
 use crate::machine::{Attributes, Machine, Saved, Step};
 use crate::program::Cell;
@@ -10,7 +11,7 @@ use crate::program::Cell;
 const MAX_ANSWERS: usize = 3;
 const MAX_PER_ANSWER: usize = 16;
 
-#[derive(Clone, PartialEq, Debug)]
+#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
 pub struct Boundary {
     /// The position of the answer, and the number of the variable in it.
     pub answer: usize,

@@ -48,8 +48,11 @@ impl Coverage {
 
     /// Adds what another coverage of the same program has reached.
     pub fn merge(&mut self, other: &Coverage) {
-        let reached = other.probes().filter(|(_, is_reached)| *is_reached);
-        self.add(&reached.map(|(probe, _)| probe).collect::<Vec<_>>());
+        self.add(&Vec::from_iter(other.reached()));
+    }
+
+    pub fn reached(&self) -> impl Iterator<Item = ProbeId> {
+        self.probes().filter(|(_, is_reached)| *is_reached).map(|(probe, _)| probe)
     }
 
     pub fn has(&self, probe: ProbeId) -> bool {

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use clpconc_solver::{Input, Solver, Sort, Verdict};
 use clpconc_term::{Atom, Term};
 
-use super::frontier::{Aim, Flip};
+use super::frontier::Flip;
 use super::{Path, Run, Runner, Subject};
-use crate::machine::{DecisionKind, Journal};
+use crate::machine::Journal;
 use crate::modes::{Direction, Mode};
 use crate::syntax::Sentence;
 
@@ -77,9 +77,7 @@ impl Runner<'_> {
         let (run, condition, journal) = self.journalled(values, Some(max_transitions));
         let path = Arc::new(Path { values: values.into(), condition });
         let mut solver = Solver::default();
-        let alternatives = (path.condition.decisions.iter().enumerate())
-            .filter(|(_, decision)| matches!(decision.kind, DecisionKind::Branch(_)))
-            .map(|(index, _)| Flip { path: path.clone(), index, aim: Aim::Opposite })
+        let alternatives = Flip::all(&path, 0)
             .map(|flip| (flip.index, flip.solve(&mut solver, self.subject)))
             .collect();
         Derivation { journal, run, path, alternatives }

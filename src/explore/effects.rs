@@ -1,11 +1,12 @@
 //! What a run did besides answering, and what a test of it must therefore set up or undo.
 
 use clpconc_term::{Atom, Term, atom};
+use serde::{Deserialize, Serialize};
 
 use crate::machine::Machine;
 use crate::program::{Clause, Definition, Key, Place};
 
-#[derive(Clone, Default, Debug)]
+#[derive(Clone, Default, PartialEq, Debug, Serialize, Deserialize)]
 pub struct SideEffects {
     /// The user's dynamic predicates that it changed, or may have.
     pub changed: Vec<Key>,

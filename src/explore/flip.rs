@@ -8,7 +8,7 @@ use super::frontier::{Aim, Flip, Path};
 use crate::machine::{DecisionKind, PathCondition};
 
 /// The work that one query may take.
-const FUEL: u64 = 400_000;
+pub const FUEL: u64 = 400_000;
 
 impl Flip {
     /// Solves the decisions before this one, and its aim.
@@ -34,11 +34,16 @@ impl Flip {
     /// Whether a run of this flip's model went as predicted (Theorem 2 of *Concolic Testing in CLP*).
     pub fn is_followed_by(&self, run: &PathCondition) -> bool {
         let planned = &self.path.condition;
-        let is_branch = matches!(planned.decisions[self.index].kind, DecisionKind::Branch(_));
-        let condition = planned.conditions[self.index].clone();
-        let expected = if self.aim == Aim::Boundary { condition } else { !condition };
+        let is_pin = planned.alternatives(self.index) == 0;
         run.conditions.starts_with(&planned.conditions[..self.index])
-            && (!is_branch || run.conditions.get(self.index) == Some(&expected))
+            && (is_pin || run.conditions.get(self.index) == Some(&self.goal()))
+    }
+
+    fn goal(&self) -> Formula {
+        match self.aim {
+            Aim::Boundary => self.path.condition.conditions[self.index].clone(),
+            Aim::Opposite | Aim::Again => self.path.condition.alternative(self.index, self.case),
+        }
     }
 
     fn solve_after(
@@ -47,11 +52,8 @@ impl Flip {
         solver: &mut Solver,
         subject: &Subject,
     ) -> Verdict {
-        let condition = self.path.condition.conditions[self.index].clone();
-        let (goal, solve): (_, fn(&mut Solver, Query) -> Verdict) = match self.aim {
-            Aim::Boundary => (condition, Solver::solve_at_boundary),
-            Aim::Opposite | Aim::Again => (!condition, Solver::solve),
-        };
+        let solve =
+            if self.aim == Aim::Boundary { Solver::solve_at_boundary } else { Solver::solve };
         let (variables, hint) = (&self.path.condition.variables, self.path.hint(subject));
         solve(
             solver,
@@ -59,7 +61,7 @@ impl Flip {
                 inputs: &subject.inputs,
                 variables,
                 conditions,
-                goal: &goal,
+                goal: &self.goal(),
                 hint,
                 seed: None,
                 fuel: FUEL,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use clpconc_term::Term;
 
-use crate::machine::{DecisionKind, PathCondition};
+use crate::machine::PathCondition;
 
 /// A run as the explorer remembers it.
 #[derive(Debug)]
@@ -19,6 +19,26 @@ pub struct Flip {
     pub path: Arc<Path>,
     pub index: usize,
     pub aim: Aim,
+    /// Which of the decision's other ways it takes. Only a switch has several.
+    pub case: usize,
+}
+
+impl Flip {
+    pub fn new(path: &Arc<Path>, index: usize, aim: Aim) -> Flip {
+        Flip { path: path.clone(), index, aim, case: 0 }
+    }
+
+    /// The first flip of each decision of a path that could go another way.
+    pub fn all(path: &Arc<Path>, first_new: usize) -> impl Iterator<Item = Flip> {
+        (first_new..path.condition.decisions.len())
+            .filter(|&index| path.condition.alternatives(index) > 0)
+            .map(|index| Flip::new(path, index, Aim::Opposite))
+    }
+
+    pub fn next_case(&self) -> Option<Flip> {
+        let case = self.case + 1;
+        (case < self.path.condition.alternatives(self.index)).then(|| Flip { case, ..self.clone() })
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -38,33 +58,9 @@ pub trait Frontier: Send {
 
     fn pop(&mut self) -> Option<Flip>;
 
+    /// Takes the next case of the flip that was last popped.
+    fn put_back(&mut self, flip: Flip);
+
     /// Learns how much work the flip that was last popped took, its run included.
     fn charge(&mut self, _work: u64) {}
-}
-
-/// Flips the last decision first. It holds only one path for each level of the tree.
-#[derive(Default)]
-pub struct DepthFirst {
-    /// Each path with the decisions that are left to flip.
-    stack: Vec<(Arc<Path>, std::ops::Range<usize>)>,
-}
-
-impl Frontier for DepthFirst {
-    fn add(&mut self, path: &Arc<Path>, first_new: usize) -> bool {
-        self.stack.push((path.clone(), first_new..path.condition.decisions.len()));
-        true
-    }
-
-    fn pop(&mut self) -> Option<Flip> {
-        loop {
-            let (path, left) = self.stack.last_mut()?;
-            let is_branch = |&index: &usize| {
-                matches!(path.condition.decisions[index].kind, DecisionKind::Branch(_))
-            };
-            match left.rfind(is_branch) {
-                Some(index) => return Some(Flip { path: path.clone(), index, aim: Aim::Opposite }),
-                None => self.stack.pop(),
-            };
-        }
-    }
 }

@@ -123,7 +123,7 @@ impl Frontier for Guided {
         }
         let rank = (!is_novel, path.values.iter().map(size).sum());
         for (goal, index) in flips {
-            self.enqueue(goal, rank, Flip { path: path.clone(), index, aim: goal.outcome.aim });
+            self.enqueue(goal, rank, Flip::new(path, index, goal.outcome.aim));
         }
         prefix.write_u8(u8::MAX);
         self.prefixes.insert(prefix.finish())
@@ -142,6 +142,12 @@ impl Frontier for Guided {
                 self.last_popped = Some(class.goal);
                 return Some(flip);
             }
+        }
+    }
+
+    fn put_back(&mut self, flip: Flip) {
+        if let Some(goal) = self.last_popped {
+            self.enqueue(goal, (false, 0), flip);
         }
     }
 
@@ -227,7 +233,8 @@ fn outcome_of(decision: &Decision) -> Outcome {
     Outcome { place: decision.place, origin: decision.origin, holds, aim: Aim::Opposite }
 }
 
-/// The hash of a prefix with one more decision. The earlier ones fix a branch's formula, but not a pin's.
+/// The hash of a prefix with one more decision. The earlier ones fix a branch's formula,
+/// but not that of a pin or of a case.
 fn extended(
     prefix: &FxHasher,
     outcome: Outcome,
@@ -236,7 +243,8 @@ fn extended(
 ) -> FxHasher {
     let mut longer = prefix.clone();
     outcome.hash(&mut longer);
-    if !matches!(decision.kind, DecisionKind::Branch(_)) {
+    let is_other_case = decision.kind == DecisionKind::Case && !outcome.holds;
+    if !matches!(decision.kind, DecisionKind::Branch(_)) && !is_other_case {
         formula.hash(&mut longer);
     }
     longer

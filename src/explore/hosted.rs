@@ -6,7 +6,7 @@ use std::sync::Arc;
 use clpconc_term::Term;
 use rustc_hash::FxHashSet;
 
-use super::run::Progress;
+use super::answers::Progress;
 use super::{Ending, Observation, Run, Runner};
 use crate::machine::{Arenas, Following, Limit, Machine};
 use crate::program::{End, Host, Place, ProbeId, Question, Record};
@@ -65,10 +65,9 @@ impl Runner<'_> {
 
     fn given(&self, values: &[Term], record: &Record) -> Vec<Term> {
         let arenas = Arenas::default();
-        let (mut machine, mut variables) = (self.machine(&arenas), Vec::new());
+        let mut machine = self.machine(&arenas);
         machine.effects.following = Some(Box::new(Following::of_calls(record.calls.clone())));
-        let inputs = values.iter().map(|value| machine.build_term(value, &mut variables)).collect();
-        self.observe(&mut machine, inputs, &mut Progress::default()).effects.given
+        self.observe_values(&mut machine, values, &mut Progress::default()).effects.given
     }
 
     fn question(&self, values: &[Term]) -> Question {

@@ -3,6 +3,7 @@
 //! The inputs for decision i satisfy the decisions before it and its negation, and their run flips
 //! only decisions after i. So each path is visited once.
 
+mod answers;
 mod boundaries;
 mod coverage;
 mod derivation;
@@ -11,6 +12,7 @@ mod flip;
 mod frontier;
 mod guided;
 mod hosted;
+mod meter;
 mod open;
 mod options;
 mod prune;
@@ -21,12 +23,13 @@ mod subject;
 mod summary;
 mod supply;
 mod unguided;
+mod walk;
 
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use clpconc_solver::{Definition, Solver, Verdict};
+use clpconc_solver::{Solver, Verdict};
 use clpconc_term::Term;
 use rustc_hash::FxHashSet;
 
@@ -35,23 +38,24 @@ pub use coverage::Coverage;
 pub use derivation::{Derivation, GivenGoal, call_in};
 pub use effects::SideEffects;
 pub use frontier::Path;
+pub use meter::{Meter, Readings};
 pub use open::{Behaviour, Confirmed, constrained, is_integer_constraint, split_constraints};
-pub use options::{Ambition, Options, Search};
+pub use options::{Ambition, Options, Search, Shortcuts};
 pub use prune::Pruning;
 pub use rival::Rival;
 pub use run::{Ending, Observation, Run, Runner};
 pub use subject::{Subject, goal_with};
 pub use summary::{Caveat, StopReason, Summary};
 pub use supply::Supply;
+pub use walk::{Harvest, Shard, Walk};
 
-use crate::machine::{DecisionKind, Limit};
+use crate::machine::Limit;
 use crate::program::{Place, Program};
 use frontier::{Aim, Flip, Frontier};
 use prune::{End, Pruner};
 
-/// What starting a run or a query, and recording a decision, cost in steps.
+/// What starting a run or a query costs, in steps.
 pub const START_WORK: u64 = 60;
-const DECISION_WORK: u64 = 6;
 /// Once all is covered, the search goes on for this much work and as much as it has taken.
 const VARIETY_WORK: u64 = 300_000;
 
@@ -100,7 +104,7 @@ impl<'a> Explorer<'a> {
         options: Options,
         mut starts: Vec<Vec<Term>>,
     ) -> Explorer<'a> {
-        let mut solver = Solver::default();
+        let mut solver = options.solver();
         if options.search != Search::Guided {
             starts.truncate(1);
         }
@@ -108,12 +112,7 @@ impl<'a> Explorer<'a> {
             starts.extend(subject.draw(None, &mut solver));
         }
         Explorer {
-            runner: Runner {
-                program,
-                subject,
-                limits: options.limits(options.trial_steps),
-                answers: options.answers,
-            },
+            runner: options.runner(program, subject),
             frontier: match subject.is_open() && options.search == Search::Guided {
                 true => Box::new(sharing::Shared::new(|| options.search.frontier())),
                 false => options.search.frontier(),
@@ -225,6 +224,9 @@ impl<'a> Explorer<'a> {
 
     fn try_flip(&mut self, flip: &Flip) -> Option<Case> {
         self.run_work += START_WORK;
+        if let Some(next) = flip.next_case() {
+            self.frontier.put_back(next);
+        }
         let first_new = flip.index + 1;
         let verdict = flip.solve(&mut self.solver, self.runner.subject);
         match verdict {
@@ -268,11 +270,13 @@ impl<'a> Explorer<'a> {
         predicted: Option<&Flip>,
         first_new: usize,
     ) -> Option<Case> {
-        let (run, condition) = match self.rival {
+        let lockstep = || match self.rival {
             Some(rival) => self.runner.lockstep_against(rival, &values),
             None => self.runner.lockstep(&values),
         };
-        self.run_work += START_WORK + run.steps + DECISION_WORK * condition.decisions.len() as u64;
+        let (run, condition) =
+            Meter::run(self.options.meter.as_deref(), lockstep, |it| (it.0.steps, 0));
+        self.run_work += run.work(&condition);
         if run.observation.ending == Ending::Limit(Limit::Cancelled) {
             return None;
         }
@@ -286,14 +290,11 @@ impl<'a> Explorer<'a> {
         let Confirmed { values, run, was_predicted, steps } =
             self.runner.confirm(values, run, &condition);
         self.run_work += steps;
-        if let Some(place) = condition.goal.approximated.or((!was_predicted).then_some(run.place)) {
-            self.summary.note(place, Caveat::Constraints);
-        }
-        self.summary.assumed_ground |= condition.assumed_ground;
         let behaviour = self.runner.subject.is_open().then(|| run.behaviour(&condition));
         let first_new = first_new.max(condition.settled);
         let path = Arc::new(Path { values, condition });
-        self.note_caveats(&run, &path, first_new);
+        self.summary.note_run(&run, &path.condition, was_predicted, first_new, &self.options);
+        self.note_limit(&run, &path);
         let is_new_path = self.frontier.add(&path, first_new);
         if run.observation.ending == Ending::Rejected {
             return None;
@@ -305,29 +306,7 @@ impl<'a> Explorer<'a> {
         Some(Case { path, run, is_new_path, behaviour })
     }
 
-    fn note_caveats(&mut self, run: &Run, path: &Path, first_new: usize) {
-        let summary = &mut self.summary;
-        for decision in path.condition.decisions.iter().skip(first_new) {
-            match decision.kind {
-                DecisionKind::Pin => summary.note(decision.place, Caveat::Pinned),
-                DecisionKind::Unevaluable => summary.assumed_integers = true,
-                DecisionKind::Branch(_) => {}
-            }
-        }
-        let mut definitions = path.condition.variables.iter();
-        summary.assumed_finite |=
-            definitions.any(|(_, definition)| matches!(definition, Definition::Apply(..)));
-        match path.condition.truncated {
-            Some(_) if self.options.decisions.is_some() => summary.met_decisions = true,
-            Some(place) => summary.note(place, Caveat::LongPath),
-            None => {}
-        }
-        if let Some(place) = run.effects.unfollowed {
-            summary.note(place, Caveat::Unfollowed);
-        }
-        if let Some(place) = run.effects.unrepeatable {
-            summary.note(place, Caveat::Unrepeatable);
-        }
+    fn note_limit(&mut self, run: &Run, path: &Path) {
         match run.observation.ending {
             Ending::Limit(Limit::Steps) if self.runner.limits.steps < self.options.steps => {
                 self.postponed.insert((
@@ -336,8 +315,7 @@ impl<'a> Explorer<'a> {
                     run.place,
                 ));
             }
-            Ending::Limit(limit) => summary.note(run.place, Caveat::Limit(limit)),
-            Ending::Unsupported(what) => summary.note(run.place, Caveat::Unsupported(what)),
+            Ending::Limit(limit) => self.summary.note(run.place, Caveat::Limit(limit)),
             _ => {}
         }
     }

@@ -3,17 +3,21 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::frontier::{DepthFirst, Frontier};
+use clpconc_solver::{Settings, Solver};
+
+use super::frontier::Frontier;
 use super::guided::Guided;
 use super::prune::Pruning;
-use super::unguided::{BreadthFirst, Random};
+use super::unguided::{BreadthFirst, DepthFirst, Random};
+use super::{Meter, Runner, Subject};
 use crate::machine::Limits;
+use crate::program::Program;
 
 /// The decisions that are recorded of a run, unless the user bounds them.
 const DECISIONS_FOR_ALL_PATHS: usize = 20_000;
 const DECISIONS_FOR_COVERAGE: usize = 1_000;
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Options {
     pub ambition: Ambition,
     pub search: Search,
@@ -30,6 +34,26 @@ pub struct Options {
     /// The work that the exploration may take, in steps of the machine and their like in the solver.
     pub budget: u64,
     pub cancel: Arc<AtomicBool>,
+    pub shortcuts: Shortcuts,
+    pub meter: Option<Arc<Meter>>,
+}
+
+/// The optimisations. Each can be switched off, to show that the paths stay the same.
+#[derive(Clone, Copy, Debug)]
+pub struct Shortcuts {
+    /// Only an unguided search for every path nudges.
+    pub solver: Settings,
+    /// Whether a walk resumes runs from checkpoints.
+    pub resuming: bool,
+    /// Whether a lookup in a large table is one decision.
+    pub switches: bool,
+}
+
+impl Default for Shortcuts {
+    fn default() -> Shortcuts {
+        let solver = Settings { nudging: true, ..Settings::default() };
+        Shortcuts { solver, resuming: true, switches: true }
+    }
 }
 
 /// When there is nothing left to look for.
@@ -58,6 +82,23 @@ impl Options {
             Ambition::AllPaths => DECISIONS_FOR_ALL_PATHS,
         });
         Limits { steps, decisions, cancel: self.cancel.clone(), ..Limits::default() }
+    }
+
+    /// Whether a [`Walk`](super::Walk) makes this search, if the inputs are ground.
+    pub fn is_a_walk(&self) -> bool {
+        (self.ambition, self.search) == (Ambition::AllPaths, Search::DepthFirst)
+    }
+
+    pub(super) fn runner<'a>(&self, program: &'a Program, subject: &'a Subject) -> Runner<'a> {
+        let switches = self.shortcuts.switches && !subject.is_open();
+        let limits = Limits { switches, ..self.limits(self.trial_steps) };
+        Runner { program, subject, limits, answers: self.answers }
+    }
+
+    pub(super) fn solver(&self) -> Solver {
+        let mut settings = self.shortcuts.solver;
+        settings.nudging &= self.ambition == Ambition::AllPaths && self.search != Search::Guided;
+        Solver::new(settings).watched_by(self.meter.clone().map(|meter| meter as _))
     }
 }
 

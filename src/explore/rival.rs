@@ -3,7 +3,7 @@
 
 use clpconc_term::{Atom, Term, atom};
 
-use super::run::ending_of;
+use super::answers::{Progress, ending_of};
 use super::{Ending, Run, Runner};
 use crate::machine::{Arenas, Attributes, Machine, PathCondition, Saved, Step, Stop};
 use crate::program::{Cell, Program};
@@ -21,9 +21,8 @@ impl Runner<'_> {
         let arenas = Arenas::default();
         let mut machine = self.machine(&arenas);
         let inputs = self.shadows(&mut machine, values);
-        let mut run = machine.afresh(self.program, |it| {
-            self.observe(it, Ok(inputs.clone()), &mut Default::default())
-        });
+        let mut run = machine
+            .afresh(self.program, |it| self.observe(it, &mut Progress::new(inputs.clone()), None));
         let ending = &mut run.observation.ending;
         if *ending != Ending::Rejected && !ending.is_cut_short() {
             let own = Rival { program: self.program, module: self.subject.module };

@@ -1,17 +1,16 @@
 //! One run of a goal, and what could be seen of it.
 
 use clpconc_term::{Atom, Term};
+use serde::{Deserialize, Serialize};
 
-use super::boundaries::ConstrainedAnswers;
-use super::{Boundary, SideEffects, Subject, open};
+use super::answers::Progress;
+use super::{Boundary, START_WORK, SideEffects, Subject};
 use crate::builtins;
-use crate::machine::{
-    Arenas, Environment, Journal, Limit, Limits, Machine, PathCondition, Points, Step, Stop,
-};
+use crate::machine::{Arenas, Environment, Journal, Limit, Limits, Machine, PathCondition, Points};
 use crate::program::{Cell, Place, ProbeId, Program};
 
 /// How a run ended.
-#[derive(Clone, PartialEq, Debug)]
+#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
 pub enum Ending {
     /// The goal has no more answers.
     Finished,
@@ -80,11 +79,8 @@ impl Runner<'_> {
         if let Some(transitions) = transitions {
             machine.keep_journal(transitions);
         }
-        let inputs = self.shadows(&mut machine, values);
-        machine.survey_heads(self.subject.choices);
-        let mut run = self.hosted(&mut machine, values, !self.subject.is_open(), |machine| {
-            self.observe(machine, Ok(inputs), &mut Progress::default())
-        });
+        let mut progress = Progress::new(self.shadows(&mut machine, values));
+        let mut run = self.observe_lockstep(&mut machine, values, &mut progress);
         let (journal, path) = (machine.take_journal(), machine.into_path_condition());
         if path.goal.is_impossible {
             run.observation.ending = Ending::Rejected;
@@ -96,9 +92,9 @@ impl Runner<'_> {
     pub fn with_points(&self, values: &[Term]) -> (Run, PathCondition, Points) {
         let arenas = Arenas::default();
         let mut machine = self.machine(&arenas);
-        let inputs = self.shadows(&mut machine, values);
+        let mut progress = Progress::new(self.shadows(&mut machine, values));
         machine.record_points();
-        let run = self.observe(&mut machine, Ok(inputs), &mut Progress::default());
+        let run = self.observe(&mut machine, &mut progress, None);
         let points = machine.take_points();
         (run, machine.into_path_condition(), points)
     }
@@ -128,6 +124,16 @@ impl Runner<'_> {
         inspect(self.observe_plain(&mut machine, values, &mut Progress::default()), &mut machine)
     }
 
+    pub(super) fn observe_lockstep(
+        &self,
+        machine: &mut Machine,
+        values: &[Term],
+        progress: &mut Progress,
+    ) -> Run {
+        machine.survey_heads(self.subject.choices);
+        self.hosted(machine, values, !self.subject.is_open(), |it| self.observe(it, progress, None))
+    }
+
     fn observe_plain(
         &self,
         machine: &mut Machine,
@@ -135,9 +141,24 @@ impl Runner<'_> {
         progress: &mut Progress,
     ) -> Run {
         progress.is_plain = true;
+        self.hosted(machine, values, true, |it| self.observe_values(it, values, progress))
+    }
+
+    /// Runs the machine alone on inputs that are no shadows.
+    pub(super) fn observe_values(
+        &self,
+        machine: &mut Machine,
+        values: &[Term],
+        progress: &mut Progress,
+    ) -> Run {
         let mut variables = Vec::new();
-        let inputs = values.iter().map(|value| machine.build_term(value, &mut variables)).collect();
-        self.hosted(machine, values, true, |machine| self.observe(machine, inputs, progress))
+        match values.iter().map(|value| machine.build_term(value, &mut variables)).collect() {
+            Ok(inputs) => {
+                progress.inputs = inputs;
+                self.observe(machine, progress, None)
+            }
+            Err(stop) => progress.finish(machine, Err(stop)),
+        }
     }
 
     pub(super) fn shadows<'r>(
@@ -157,113 +178,6 @@ impl Runner<'_> {
             arenas,
         })
     }
-
-    pub(super) fn observe(
-        &self,
-        machine: &mut Machine,
-        inputs: Step<Vec<Cell>>,
-        progress: &mut Progress,
-    ) -> Run {
-        let ending = inputs.and_then(|inputs| self.take_answers(machine, inputs, progress));
-        let ending = ending.unwrap_or_else(|stop| ending_of(machine, stop));
-        let trace = machine.take_trace();
-        Run {
-            observation: Observation {
-                answers: std::mem::take(&mut progress.answers),
-                boundaries: Vec::new(),
-                ending,
-                output: printed(machine).to_owned(),
-            },
-            place: machine.place(),
-            fingerprint: trace.fingerprint(),
-            probes: trace.into_probes(),
-            by_last_answer: progress.by_last_answer,
-            steps: machine.steps(),
-            effects: SideEffects {
-                leaves_constraints: progress.leaves_constraints,
-                ..SideEffects::of(machine)
-            },
-        }
-    }
-
-    fn take_answers(
-        &self,
-        machine: &mut Machine,
-        mut variables: Vec<Cell>,
-        progress: &mut Progress,
-    ) -> Step<Ending> {
-        let Subject { module, goal, precondition, .. } = self.subject;
-        let constraints = variables.split_off(self.subject.inputs.len()).pop();
-        if let Some(precondition) = precondition {
-            let precondition = machine.build_term(precondition, &mut variables.clone())?;
-            machine.hold(0, &variables);
-            let accepted = machine.holds(*module, precondition)?;
-            machine.take_trace();
-            if !accepted {
-                return Ok(Ending::Rejected);
-            }
-        }
-        let call = machine.build_term(goal, &mut variables)?;
-        let Some(goal) = open::impose(machine, constraints.unwrap_or(Cell::NIL), call)? else {
-            return Ok(Ending::Rejected);
-        };
-        // Reading an answer would decide the shapes of open inputs that the program left alone.
-        let is_read = progress.is_plain || !self.subject.is_open();
-        if !is_read {
-            machine.constrain_goal(variables[self.subject.inputs.len() - 1]);
-        }
-        // An answer's inputs are ground, so all that can be wrong with it is in its outputs.
-        let outputs = &variables[self.subject.inputs.len()..];
-        machine.hold(1, outputs);
-        let mut has_answer = machine.solve(*module, call)?;
-        while has_answer {
-            progress.add_answer(machine, if is_read { goal } else { Cell::NIL })?;
-            progress.by_last_answer = (machine.probes_reached(), printed(machine).len());
-            if progress.answers.len() == self.answers {
-                return Ok(Ending::Enough);
-            }
-            machine.hold(1 + progress.answers.len(), outputs);
-            has_answer = machine.next_answer()?;
-        }
-        Ok(Ending::Finished)
-    }
-}
-
-#[derive(Default)]
-pub(super) struct Progress {
-    answers: Vec<Term>,
-    by_last_answer: (usize, usize),
-    leaves_constraints: bool,
-    is_plain: bool,
-    constrained: ConstrainedAnswers,
-}
-
-impl Progress {
-    fn add_answer(&mut self, machine: &mut Machine, goal: Cell) -> Step<()> {
-        let (answer, unbound) = machine.to_term_with_variables(goal)?;
-        let is_constrained = unbound.iter().any(|&it| machine.attributes(it) != Cell::NIL);
-        if is_constrained && self.is_plain {
-            self.constrained.add(machine, self.answers.len(), &unbound)?;
-        }
-        self.leaves_constraints |= is_constrained;
-        self.answers.push(answer);
-        Ok(())
-    }
-}
-
-fn printed<'m>(machine: &'m Machine) -> &'m str {
-    &machine.effects.output
-}
-
-pub(super) fn ending_of(machine: &mut Machine, stop: Stop) -> Ending {
-    match stop {
-        Stop::Error(ball) | Stop::Throw(ball) => {
-            machine.to_term(ball).map_or_else(|stop| ending_of(machine, stop), Ending::Threw)
-        }
-        Stop::Limit(limit) => Ending::Limit(limit),
-        Stop::Unsupported(what) => Ending::Unsupported(what),
-        Stop::Halt => Ending::Halted,
-    }
 }
 
 impl Ending {
@@ -279,7 +193,15 @@ impl Ending {
     }
 }
 
+/// What recording a decision costs, in steps.
+pub const DECISION_WORK: u64 = 6;
+
 impl Run {
+    /// What it took in lockstep, in steps.
+    pub(super) fn work(&self, path: &PathCondition) -> u64 {
+        START_WORK + self.steps + DECISION_WORK * path.decisions.len() as u64
+    }
+
     fn has_effects(&self) -> bool {
         self.effects.involve_state() || !self.observation.output.is_empty()
     }

@@ -42,6 +42,10 @@ impl Frontier for Shared {
         })
     }
 
+    fn put_back(&mut self, flip: Flip) {
+        self.sides[self.popped].put_back(flip);
+    }
+
     fn charge(&mut self, work: u64) {
         self.sides[self.popped].charge(work);
         self.work[self.run] += work;

@@ -93,7 +93,8 @@ impl Subject {
 
     /// The goal for these values of the inputs, with its variables numbered from zero, the call's first.
     pub fn goal_for(&self, values: &[Term]) -> Term {
-        let first_output = values.iter().map(Term::variable_count).max().unwrap_or(0);
+        let open_values = values.iter().filter(|_| self.is_open());
+        let first_output = open_values.map(Term::variable_count).max().unwrap_or(0);
         let inputs = self.inputs.len() as u32;
         let call = self.goal.substitute(&mut |number| {
             values[..inputs as usize]

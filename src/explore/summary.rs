@@ -2,14 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use clpconc_solver::Unknown;
+use clpconc_solver::{Definition, Unknown};
 use clpconc_term::Atom;
+use serde::{Deserialize, Serialize};
 
-use crate::machine::Limit;
+use super::{Ending, Options, Run, Shard};
+use crate::machine::{DecisionKind, Limit, PathCondition};
 use crate::program::Place;
 
 /// Why an exploration ended.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
 pub enum StopReason {
     /// No path is left within the bounds.
     Exhausted,
@@ -21,7 +23,7 @@ pub enum StopReason {
 }
 
 /// A way in which paths may have been lost.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Serialize, Deserialize)]
 pub enum Caveat {
     Unsupported(Atom),
     Limit(Limit),
@@ -40,7 +42,7 @@ pub enum Caveat {
     Refuted,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Summary {
     pub stop: StopReason,
     /// How many different paths were run, apart from those that the precondition rejected.
@@ -59,6 +61,8 @@ pub struct Summary {
     pub assumed_ground: bool,
     /// Floats or powers depended on the inputs, and were taken not to overflow.
     pub assumed_finite: bool,
+    /// The paths of the other shards were left out.
+    pub shard: Option<Shard>,
 }
 
 impl Summary {
@@ -73,7 +77,13 @@ impl Summary {
             assumed_integers: false,
             assumed_ground: false,
             assumed_finite: false,
+            shard: None,
         }
+    }
+
+    /// That of no paths, to which those of the parts of a walk are added.
+    pub fn exhausted() -> Summary {
+        Summary { stop: StopReason::Exhausted, ..Summary::new() }
     }
 
     /// Whether nothing was approximated.
@@ -98,6 +108,49 @@ impl Summary {
         self.assumed_integers |= other.assumed_integers;
         self.assumed_ground |= other.assumed_ground;
         self.assumed_finite |= other.assumed_finite;
+    }
+
+    /// Adds another part of the same exploration.
+    pub fn add(&mut self, mut other: Summary) {
+        self.paths += other.paths;
+        for (caveat, count) in std::mem::take(&mut other.caveats) {
+            *self.caveats.entry(caveat).or_default() += count;
+        }
+        self.absorb(other);
+    }
+
+    /// Notes what a run assumed or approximated, from a decision on. Its limits are the caller's to note.
+    pub(super) fn note_run(
+        &mut self,
+        run: &Run,
+        path: &PathCondition,
+        was_predicted: bool,
+        first_new: usize,
+        options: &Options,
+    ) {
+        for decision in path.decisions.iter().skip(first_new) {
+            match decision.kind {
+                DecisionKind::Pin => self.note(decision.place, Caveat::Pinned),
+                DecisionKind::Unevaluable => self.assumed_integers = true,
+                DecisionKind::Branch(_) | DecisionKind::Case => {}
+            }
+        }
+        self.assumed_ground |= path.assumed_ground;
+        self.assumed_finite |=
+            path.variables.iter().any(|(_, it)| matches!(it, Definition::Apply(..)));
+        self.met_decisions |= path.truncated.is_some() && options.decisions.is_some();
+        let caveats = [
+            (path.goal.approximated.or((!was_predicted).then_some(run.place)), Caveat::Constraints),
+            (path.truncated.filter(|_| options.decisions.is_none()), Caveat::LongPath),
+            (run.effects.unfollowed, Caveat::Unfollowed),
+            (run.effects.unrepeatable, Caveat::Unrepeatable),
+        ];
+        for (place, caveat) in caveats {
+            place.into_iter().for_each(|place| self.note(place, caveat));
+        }
+        if let Ending::Unsupported(what) = run.observation.ending {
+            self.note(run.place, Caveat::Unsupported(what));
+        }
     }
 
     pub fn note(&mut self, place: Place, caveat: Caveat) {

@@ -1,10 +1,28 @@
-//! Searches that pay no heed to what a flip may bring: by level, and by chance.
+//! Searches that pay no heed to what a flip may bring: by depth, by level, and by chance.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::frontier::{Aim, Flip, Frontier, Path};
-use crate::machine::DecisionKind;
+use super::frontier::{Flip, Frontier, Path};
+
+/// Flips the last decision first.
+#[derive(Default)]
+pub struct DepthFirst(Vec<Flip>);
+
+impl Frontier for DepthFirst {
+    fn add(&mut self, path: &Arc<Path>, first_new: usize) -> bool {
+        self.0.extend(Flip::all(path, first_new));
+        true
+    }
+
+    fn pop(&mut self) -> Option<Flip> {
+        self.0.pop()
+    }
+
+    fn put_back(&mut self, flip: Flip) {
+        self.0.push(flip);
+    }
+}
 
 /// Flips the decision nearest to the root first, and among those the oldest.
 #[derive(Default)]
@@ -16,12 +34,17 @@ pub struct BreadthFirst {
 impl Frontier for BreadthFirst {
     fn add(&mut self, path: &Arc<Path>, first_new: usize) -> bool {
         self.paths += 1;
-        self.flips.extend(flips(path, first_new).map(|flip| ((flip.index, self.paths), flip)));
+        self.flips.extend(Flip::all(path, first_new).map(|flip| ((flip.index, self.paths), flip)));
         true
     }
 
     fn pop(&mut self) -> Option<Flip> {
         self.flips.pop_first().map(|(_, flip)| flip)
+    }
+
+    fn put_back(&mut self, flip: Flip) {
+        self.paths += 1;
+        self.flips.insert((flip.index, self.paths), flip);
     }
 }
 
@@ -39,7 +62,7 @@ impl Random {
 
 impl Frontier for Random {
     fn add(&mut self, path: &Arc<Path>, first_new: usize) -> bool {
-        self.flips.extend(flips(path, first_new));
+        self.flips.extend(Flip::all(path, first_new));
         true
     }
 
@@ -47,11 +70,8 @@ impl Frontier for Random {
         let position = self.generator.choice(0..self.flips.len())?;
         Some(self.flips.swap_remove(position))
     }
-}
 
-fn flips(path: &Arc<Path>, first_new: usize) -> impl Iterator<Item = Flip> {
-    let decisions = path.condition.decisions.iter().enumerate().skip(first_new);
-    decisions
-        .filter(|(_, decision)| matches!(decision.kind, DecisionKind::Branch(_)))
-        .map(|(index, _)| Flip { path: path.clone(), index, aim: Aim::Opposite })
+    fn put_back(&mut self, flip: Flip) {
+        self.flips.push(flip);
+    }
 }

@@ -3,6 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use serde::{Deserialize, Serialize};
+
 use super::{Machine, Step, Stop};
 use crate::program::Cell;
 
@@ -13,6 +15,8 @@ pub struct Limits {
     pub memory_bytes: usize,
     /// After this many decisions the run goes on concretely.
     pub decisions: usize,
+    /// Whether a decision may be a [`Switch`](super::Switch), which not every search can flip.
+    pub switches: bool,
     /// Ends the run when another thread sets it.
     pub cancel: Arc<AtomicBool>,
 }
@@ -23,13 +27,14 @@ impl Default for Limits {
             steps: 1_000_000,
             memory_bytes: 512 << 20,
             decisions: 10_000,
+            switches: false,
             cancel: Arc::default(),
         }
     }
 }
 
 /// Why a run was ended from outside the program.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, Deserialize)]
 pub enum Limit {
     Steps,
     Memory,
@@ -45,6 +50,7 @@ const BYTES_PER_CELL_OF_WORK: usize = 64;
 /// Memory and cancellation are checked once in so much work.
 const SLICE: u64 = 16_384;
 
+#[derive(Clone, Copy)]
 pub struct Budget<'r> {
     pub limits: &'r Limits,
     /// The work that may be done before the next check.
@@ -60,6 +66,10 @@ impl<'r> Budget<'r> {
         Budget { limits, slice: 0, granted: 0, retained_bytes: 0 }
     }
 
+    pub fn steps(&self) -> u64 {
+        self.spent() / CELLS_PER_STEP
+    }
+
     fn spent(&self) -> u64 {
         self.granted.saturating_add_signed(-self.slice)
     }
@@ -68,7 +78,7 @@ impl<'r> Budget<'r> {
 impl Machine<'_> {
     /// The steps taken so far.
     pub fn steps(&self) -> u64 {
-        self.budget.spent() / CELLS_PER_STEP
+        self.budget.steps()
     }
 
     #[inline]
@@ -125,7 +135,7 @@ impl Machine<'_> {
         Ok(())
     }
 
-    fn memory_bytes(&self) -> usize {
+    pub(super) fn memory_bytes(&self) -> usize {
         size_of_val(&*self.heap)
             + size_of_val(&*self.trail)
             + size_of_val(&*self.boxed)

@@ -22,7 +22,7 @@ impl<'r> Machine<'r> {
             Some(predicate)
                 if predicate.definition == Definition::Static && predicate.meta.is_empty() =>
             {
-                self.begin_choice(&predicate.clauses, then)
+                self.begin_choice(predicate, then)
             }
             _ => self.call_other(predicate, key, then),
         }
@@ -55,8 +55,11 @@ impl<'r> Machine<'r> {
                 self.qualify_arguments(&found.meta, key.module);
             }
             match found.definition {
-                Definition::Static => return self.begin_choice(&found.clauses, then),
-                Definition::Dynamic => match self.database.candidates(found) {
+                Definition::Static => return self.begin_choice(found, then),
+                Definition::Dynamic if self.database.has_original(found.key) => {
+                    break self.candidates(found);
+                }
+                Definition::Dynamic => match self.database.touched(found.key) {
                     Some(candidates) => break candidates,
                     None => predicate = None,
                 },

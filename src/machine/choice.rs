@@ -8,11 +8,14 @@ use super::heap::Mark;
 use super::indexing::Untried;
 use super::solve::Continuation;
 use super::{Machine, Step};
-use crate::program::{Cell, Clause, Tag};
+use crate::program::{Cell, Clause, Predicate, Tag};
 
 /// The clauses that a call may try. Later changes to the database do not show in it.
+#[derive(Clone)]
 pub enum Candidates<'r> {
     Program(&'r [Arc<Clause>]),
+    /// Only those at these positions.
+    Indexed(&'r Predicate, &'r Vec<u32>),
     Database(Rc<Vec<Stored<'r>>>),
     One(&'r Clause),
 }
@@ -26,6 +29,10 @@ impl<'r> Candidates<'r> {
             Candidates::Program(clauses) => {
                 (from..).zip(clauses[from..].iter().map(Arc::as_ref)).find(fits)
             }
+            Candidates::Indexed(predicate, positions) => {
+                let later = &positions[positions.partition_point(|&it| (it as usize) < from)..];
+                later.iter().map(|&it| (it as usize, &*predicate.clauses[it as usize])).find(fits)
+            }
             Candidates::Database(stored) => {
                 (from..).zip(stored[from..].iter().map(|entry| entry.clause)).find(fits)
             }
@@ -34,6 +41,7 @@ impl<'r> Candidates<'r> {
     }
 }
 
+#[derive(Clone)]
 pub struct Choice<'r> {
     pub alternative: Alternative<'r>,
     pub continuation: Continuation<'r>,
@@ -45,6 +53,7 @@ pub struct Choice<'r> {
     pub handler: usize,
 }
 
+#[derive(Clone)]
 pub enum Alternative<'r> {
     /// Try the clauses from this position on, and return to the continuation.
     Clauses(Candidates<'r>, usize),
@@ -164,7 +173,11 @@ impl<'r> Machine<'r> {
         let choice = &self.choices[position];
         match &choice.alternative {
             Alternative::Clauses(candidates, next) => {
-                let clauses = (0..).map_while(|from| Some(candidates.find(from, Cell::NONE)?.1));
+                let all = match candidates {
+                    Candidates::Indexed(predicate, _) => &Candidates::Program(&predicate.clauses),
+                    all => all,
+                };
+                let clauses = (0..).map_while(|from| Some(all.find(from, Cell::NONE)?.1));
                 let later = self.choices.get(position + 1);
                 let end = later.map_or(self.saved_args.len(), |later| later.saved_args);
                 let args = self.saved_args[choice.saved_args..end].to_vec();

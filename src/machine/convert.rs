@@ -1,7 +1,8 @@
 //! Between terms and heap cells. A cyclic term is infinite here, so converting it ends at a limit.
 
-use clpconc_term::Term;
+use clpconc_term::{Arguments, Term};
 use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 
 use super::{Machine, Step};
 use crate::program::{Cell, Tag};
@@ -9,12 +10,12 @@ use crate::program::{Cell, Tag};
 /// The heap cells that take about as much memory as a node of a [`Term`].
 const CELLS_PER_NODE: usize = 8;
 
-/// What is left to do in a conversion to a term.
-enum Task {
-    Convert(Cell),
-    /// Make a compound of the terms last converted.
-    Assemble(Cell),
-}
+/// A term off the heap whose shadows have not been given their values yet.
+#[derive(Clone, Default, PartialEq)]
+pub struct Outline(
+    /// Parents first and left to right, a compound as its functor. A reference is a variable's number.
+    SmallVec<[Cell; 32]>,
+);
 
 impl Machine<'_> {
     /// Builds a term whose variables are all new.
@@ -63,12 +64,43 @@ impl Machine<'_> {
 
     /// As [`Machine::to_term`], with the cell of each variable.
     pub fn to_term_with_variables(&mut self, cell: Cell) -> Step<(Term, Vec<Cell>)> {
+        let (outline, variables) = self.outline(cell)?;
+        if outline.0.iter().any(|cell| cell.is_shadow()) {
+            self.checkpoints.is_open = false;
+        }
+        Ok((self.fill_in(&outline), variables))
+    }
+
+    /// The outline of a term, and the cell of each of its variables.
+    pub fn outline(&mut self, cell: Cell) -> Step<(Outline, Vec<Cell>)> {
         let mut variables = Numbering::default();
-        let term = self.convert(cell, |machine, leaf| match leaf.is_shadow() {
-            true => machine.concrete_value(leaf),
-            false => variables.variable(leaf),
-        })?;
-        Ok((term, variables.cells))
+        let outline = self
+            .flatten(cell, |leaf| if leaf.is_variable() { variables.number(leaf) } else { leaf })?;
+        Ok((outline, variables.cells))
+    }
+
+    /// The term with the values that its shadows have now.
+    pub fn fill_in(&self, outline: &Outline) -> Term {
+        let mut done = SmallVec::<[Term; 16]>::new();
+        for &cell in outline.0.iter().rev() {
+            let term = match cell.tag() {
+                Tag::Functor => {
+                    let mut next = || done.pop().expect("the arguments follow their functor");
+                    match cell.arity() {
+                        1 => Term::compound(cell.name(), [next()]),
+                        2 => Term::compound(cell.name(), [next(), next()]),
+                        arity => Term::compound(
+                            cell.name(),
+                            Arguments::from_iter((0..arity).map(|_| next())),
+                        ),
+                    }
+                }
+                Tag::Reference => Term::Variable(cell.index() as u32),
+                _ => self.as_constant(cell).unwrap_or_else(|| self.concrete_value(cell)),
+            };
+            done.push(term);
+        }
+        done.pop().expect("the root comes first")
     }
 
     /// A term whose lowest variables stand for its shadows, and those shadows.
@@ -76,10 +108,13 @@ impl Machine<'_> {
         let mut leaves = Numbering::default();
         for shadow in self.leaves(cell)?.into_iter().filter(|leaf| leaf.is_shadow()) {
             self.share(shadow);
-            leaves.variable(shadow);
+            leaves.number(shadow);
         }
         let captured = leaves.cells.clone();
-        Ok((self.convert(cell, |_, leaf| leaves.variable(leaf))?, captured))
+        let is_leaf = |leaf: Cell| leaf.is_variable() || leaf.is_shadow();
+        let outline =
+            self.flatten(cell, |leaf| if is_leaf(leaf) { leaves.number(leaf) } else { leaf })?;
+        Ok((self.fill_in(&outline), captured))
     }
 
     /// Each occurrence of a variable or a shadow in a term, left to right.
@@ -119,45 +154,41 @@ impl Machine<'_> {
         Ok(false)
     }
 
-    fn convert(&mut self, cell: Cell, mut leaf: impl FnMut(&Self, Cell) -> Term) -> Step<Term> {
-        let (mut tasks, mut done) = (vec![Task::Convert(cell)], Vec::new());
-        let mut nodes = 0;
-        while let Some(task) = tasks.pop() {
-            match task {
-                Task::Assemble(functor) => {
-                    let args = done.split_off(done.len() - functor.arity());
-                    done.push(Term::compound(functor.name(), args));
-                }
-                Task::Convert(cell) => match self.opened(self.deref(cell))? {
-                    cell if cell.is(Tag::Structure) => {
-                        let functor = self.heap[cell.index()];
-                        nodes += 1 + functor.arity();
-                        self.spend(functor.arity())?;
-                        self.check_scratch(nodes * CELLS_PER_NODE)?;
-                        tasks.push(Task::Assemble(functor));
-                        let args = &self.heap[cell.index() + 1..][..functor.arity()];
-                        tasks.extend(args.iter().rev().copied().map(Task::Convert));
-                    }
-                    cell => done.push(self.as_constant(cell).unwrap_or_else(|| leaf(self, cell))),
-                },
+    fn flatten(&mut self, cell: Cell, mut leaf: impl FnMut(Cell) -> Cell) -> Step<Outline> {
+        let mut pending: SmallVec<[Cell; 16]> = smallvec![cell];
+        let (mut outline, mut nodes) = (Outline::default(), 0);
+        while let Some(cell) = pending.pop() {
+            let cell = self.opened(self.deref(cell))?;
+            if !cell.is(Tag::Structure) {
+                outline.0.push(leaf(cell));
+                continue;
+            }
+            let functor = self.heap[cell.index()];
+            nodes += 1 + functor.arity();
+            self.spend(functor.arity())?;
+            self.check_scratch(nodes * CELLS_PER_NODE)?;
+            outline.0.push(functor);
+            for &argument in self.heap[cell.index() + 1..][..functor.arity()].iter().rev() {
+                pending.push(argument);
             }
         }
-        Ok(done.pop().expect("the root is converted last"))
+        Ok(outline)
     }
 }
 
 /// Gives cells numbers in the order in which they are first seen.
 #[derive(Default)]
 struct Numbering {
-    numbers: FxHashMap<Cell, u32>,
+    numbers: FxHashMap<Cell, usize>,
     cells: Vec<Cell>,
 }
 
 impl Numbering {
-    fn variable(&mut self, cell: Cell) -> Term {
-        Term::Variable(*self.numbers.entry(cell).or_insert_with(|| {
+    fn number(&mut self, cell: Cell) -> Cell {
+        let number = self.numbers.entry(cell).or_insert_with(|| {
             self.cells.push(cell);
-            self.cells.len() as u32 - 1
-        }))
+            self.cells.len() - 1
+        });
+        Cell::new(Tag::Reference, *number)
     }
 }

@@ -6,6 +6,7 @@ use super::{Machine, Step};
 use crate::program::{Cell, Tag};
 
 /// A term off the heap. Its addresses count from its own first cell, which is the root.
+#[derive(Clone)]
 pub struct Saved(Vec<Cell>);
 
 impl Saved {

@@ -30,7 +30,7 @@ pub enum End {
     Last,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Database<'r> {
     /// A running call shares its predicate's list, which gives the logical update view.
     predicates: FxHashMap<Key, Rc<Vec<Stored<'r>>>>,
@@ -40,11 +40,13 @@ pub struct Database<'r> {
 }
 
 impl<'r> Database<'r> {
-    /// The clauses of a dynamic predicate, unless it was abolished.
-    pub fn candidates(&self, predicate: &'r Predicate) -> Option<Candidates<'r>> {
-        let initial = Candidates::Program(&predicate.clauses);
-        self.touched(predicate.key)
-            .or((!self.abolished.contains(&predicate.key)).then_some(initial))
+    pub fn is_untouched(&self) -> bool {
+        self.predicates.is_empty() && self.abolished.is_empty()
+    }
+
+    /// Whether a dynamic predicate is still as the program has it.
+    pub fn has_original(&self, key: Key) -> bool {
+        !self.predicates.contains_key(&key) && !self.abolished.contains(&key)
     }
 
     /// The clauses of a predicate that an assertion created.
@@ -60,7 +62,8 @@ impl<'r> Database<'r> {
         keys.into_iter().map(|key| (*key, self.abolished.contains(key), ids(key))).collect()
     }
 
-    fn touched(&self, key: Key) -> Option<Candidates<'r>> {
+    /// The clauses of a predicate that the run has changed, unless it was abolished.
+    pub fn touched(&self, key: Key) -> Option<Candidates<'r>> {
         let stored = self.predicates.get(&key).filter(|_| !self.abolished.contains(&key));
         stored.cloned().map(Candidates::Database)
     }

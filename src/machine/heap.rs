@@ -6,7 +6,7 @@ use super::{Machine, Step};
 use crate::program::{Cell, Tag};
 
 /// A moment to which the heap can go back.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Mark {
     pub heap: usize,
     pub trail: usize,
@@ -79,6 +79,7 @@ impl Machine<'_> {
     pub(super) fn bind(&mut self, variable: Cell, value: Cell) {
         if variable.is(Tag::Attributed) {
             self.woken.push((self.heap[variable.index() + 1], value));
+            self.needs_attention = true;
         }
         self.trail.push((variable.index(), variable));
         self.heap[variable.index()] = value;
@@ -109,7 +110,7 @@ impl Machine<'_> {
     }
 
     #[inline]
-    pub(super) fn mark(&self) -> Mark {
+    pub fn mark(&self) -> Mark {
         Mark { heap: self.heap.len(), trail: self.trail.len() }
     }
 

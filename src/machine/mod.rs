@@ -11,6 +11,7 @@ mod attributes;
 mod budget;
 mod builtin;
 mod call;
+mod checkpoint;
 mod choice;
 mod convert;
 mod copy;
@@ -22,6 +23,7 @@ mod goal;
 mod heap;
 mod indexing;
 mod journal;
+mod lookup;
 mod order;
 mod patterns;
 mod points;
@@ -32,6 +34,8 @@ mod survey;
 mod trace;
 mod unify;
 
+use std::sync::Arc;
+
 use clpconc_solver::Input;
 use clpconc_term::{Atom, Term};
 use rustc_hash::FxHashMap;
@@ -40,14 +44,16 @@ use typed_arena::Arena;
 pub use arithmetic::Number;
 pub use budget::{Limit, Limits};
 pub use builtin::{Builtin, Support};
+pub use convert::Outline;
 pub use copy::{Attributes, Saved};
 pub use database::{ClauseId, End};
 pub use errors::{Step, Stop};
 pub use following::Following;
 pub use goal::GoalConstraint;
+pub use heap::Mark;
 pub use journal::{Action, Journal, Local, Symbol, Transition};
 pub use points::{Hole, Point, Points, Shape};
-pub use shadow::{Decision, DecisionKind, PathCondition, Snapshot};
+pub use shadow::{Decision, DecisionKind, PathCondition, Snapshot, Switch};
 pub use stack::{Activation, Throw};
 pub use trace::Trace;
 
@@ -63,6 +69,14 @@ use solve::{Continuation, Frame};
 pub struct Arenas {
     terms: Arena<Term>,
     clauses: Arena<Clause>,
+    inputs: Arena<Arc<[Term]>>,
+}
+
+impl Arenas {
+    /// Keeps the inputs of a run for as long as its machine.
+    pub fn keep(&self, inputs: Arc<[Term]>) -> &[Term] {
+        self.inputs.alloc(inputs)
+    }
 }
 
 /// Everything that a run borrows.
@@ -75,7 +89,7 @@ pub struct Environment<'r> {
 }
 
 /// What a run keeps when it backtracks, apart from the database.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Effects {
     /// The text printed so far.
     pub output: String,
@@ -97,6 +111,33 @@ pub struct Effects {
     pub complaint: Option<Place>,
     /// How far the run has followed the host's.
     pub following: Option<Box<Following>>,
+}
+
+impl Effects {
+    fn hold_concrete_values(&self) -> bool {
+        !self.output.is_empty() || !self.given.is_empty() || !self.facts.is_empty()
+    }
+
+    fn are_none(&self) -> bool {
+        let Effects {
+            output: _,
+            given: _,
+            facts: _,
+            captures,
+            draws,
+            bags,
+            globals,
+            unrepeatable,
+            complaint,
+            following,
+        } = self;
+        !self.hold_concrete_values()
+            && following.is_none()
+            && captures.is_empty()
+            && bags.is_empty()
+            && globals.is_empty()
+            && (*draws, *unrepeatable, *complaint) == (0, None, None)
+    }
 }
 
 /// The state of one run.
@@ -148,6 +189,9 @@ pub struct Machine<'r> {
     origin: Place,
     trace: Trace,
     recorder: Option<Box<journal::Recorder<'r>>>,
+    checkpoints: checkpoint::Checkpoints<'r>,
+    /// Something may have to happen before the next instruction.
+    needs_attention: bool,
 }
 
 impl<'r> Machine<'r> {
@@ -189,6 +233,8 @@ impl<'r> Machine<'r> {
             origin: Place::NOWHERE,
             trace: Trace::new(program.probes().len()),
             recorder: None,
+            checkpoints: Default::default(),
+            needs_attention: false,
         }
     }
 
@@ -211,13 +257,29 @@ impl<'r> Machine<'r> {
         self.effects.unrepeatable.get_or_insert(self.place);
     }
 
-    /// The probes reached since the last call of this.
-    pub fn take_trace(&mut self) -> Trace {
-        std::mem::replace(&mut self.trace, Trace::new(self.program.probes().len()))
+    /// The probes reached so far.
+    pub fn trace(&self) -> &Trace {
+        &self.trace
     }
 
-    pub fn probes_reached(&self) -> usize {
-        self.trace.probes().len()
+    /// Forgets the probes reached so far.
+    pub fn clear_trace(&mut self) {
+        self.trace.rewind(&Default::default());
+    }
+
+    pub fn path_condition(&self) -> &PathCondition {
+        &self.shadows.path
+    }
+
+    /// A hash of the first so many conditions of the path, if it has them.
+    pub fn hash_of_prefix(&self, decisions: usize) -> Option<u64> {
+        self.shadows.hash_of_prefix(decisions)
+    }
+
+    /// The path without the variables that came after a decision. The machine must be rewound next.
+    pub fn path_up_to(&mut self, decision: usize) -> &PathCondition {
+        self.shadows.undefine_after(decision);
+        &self.shadows.path
     }
 
     pub fn into_path_condition(mut self) -> PathCondition {

@@ -4,7 +4,7 @@
 use clpconc_term::{Atom, atom};
 
 use super::survey::Survey;
-use super::{Machine, Step, Stop};
+use super::{Machine, Mark, Step, Stop};
 use crate::program::{Call, Cell, Clause, Instruction, Key, Slot};
 
 /// The goals that are left: the rest of a clause body, then whatever its frame returns to.
@@ -24,7 +24,7 @@ impl Continuation<'_> {
 pub struct Frame<'r> {
     pub caller: Continuation<'r>,
     pub base: u32,
-    end: u32,
+    pub end: u32,
     /// How many choice points there were when the clause was called.
     pub choices: u32,
 }
@@ -47,10 +47,15 @@ impl<'r> Machine<'r> {
         self.search(started)
     }
 
-    /// Whether a goal has an answer and raises nothing before it. Its bindings are undone.
-    pub fn holds(&mut self, module: Atom, goal: Cell) -> Step<bool> {
-        let mark = self.mark();
-        let holds = match self.solve(module, goal) {
+    /// Goes on to the next answer from the checkpoint that the machine was rewound to.
+    pub fn carry_on(&mut self) -> Step<bool> {
+        self.search(Ok(true))
+    }
+
+    /// Whether a goal that was started at this mark had an answer and raised nothing before it.
+    /// Its bindings are undone.
+    pub fn held(&mut self, mark: Mark, outcome: Step<bool>) -> Step<bool> {
+        let holds = match outcome {
             Err(Stop::Throw(_)) => false,
             other => other?,
         };
@@ -65,9 +70,12 @@ impl<'r> Machine<'r> {
 
     fn search(&mut self, mut state: Step<bool>) -> Step<bool> {
         loop {
+            self.needs_attention = true;
             let running = match state {
                 Ok(succeeded) => succeeded,
                 Err(Stop::Throw(ball)) => {
+                    // An error may quote a concrete value.
+                    self.checkpoints.is_open = false;
                     self.end_survey();
                     self.unwind(ball).map(|()| false)?
                 }
@@ -86,15 +94,12 @@ impl<'r> Machine<'r> {
             if !succeeded && !self.backtrack()? {
                 return Ok(false);
             }
-            if !self.goal_allows()? {
-                succeeded = false;
+            if self.needs_attention
+                && let Some(outcome) = self.attend()?
+            {
+                succeeded = outcome;
                 continue;
             }
-            if !self.woken.is_empty() {
-                succeeded = self.wake()?;
-                continue;
-            }
-            self.observe(|recorder, machine| recorder.instruction(machine))?;
             let (instruction, rest) = self.next.code.split_first().expect("code ends in Proceed");
             if matches!(instruction, Instruction::Answer) {
                 return Ok(true);
@@ -102,6 +107,23 @@ impl<'r> Machine<'r> {
             self.next.code = rest;
             succeeded = self.execute(instruction)?;
         }
+    }
+
+    /// Does what is due before an instruction. If that is a step of its own, gives its outcome.
+    #[inline(never)]
+    fn attend(&mut self) -> Step<Option<bool>> {
+        if !self.goal_allows()? {
+            return Ok(Some(false));
+        }
+        if !self.woken.is_empty() {
+            return self.wake().map(Some);
+        }
+        self.observe(|recorder, machine| recorder.instruction(machine))?;
+        if self.checkpoints.is_open {
+            self.consider_checkpoint();
+        }
+        self.needs_attention = self.watch.is_some() || self.recorder.is_some();
+        Ok(None)
     }
 
     #[inline(always)]

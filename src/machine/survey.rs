@@ -4,14 +4,12 @@
 //! Backtracking then starts the call over, with every head already decided.
 
 use std::hash::BuildHasher;
-use std::sync::Arc;
 
 use rustc_hash::FxBuildHasher;
 
-use super::choice::Candidates;
 use super::solve::Continuation;
 use super::{Machine, Step};
-use crate::program::{Clause, Instruction, ProbeId};
+use crate::program::{Clause, Instruction, Predicate, ProbeId};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Survey {
@@ -28,14 +26,16 @@ impl<'r> Machine<'r> {
     #[inline(always)]
     pub(super) fn begin_choice(
         &mut self,
-        clauses: &'r [Arc<Clause>],
+        predicate: &'r Predicate,
         caller: Continuation<'r>,
     ) -> Step<bool> {
+        let clauses = &predicate.clauses;
         if self.survey == Survey::AtNextCall && clauses.iter().all(|it| can_be_surveyed(it)) {
             self.push_retry(clauses, caller);
             self.survey = Survey::Running;
         }
-        self.choose(Candidates::Program(clauses), 0, caller)
+        let candidates = self.candidates(predicate);
+        self.choose(candidates, 0, caller)
     }
 
     /// Notes that a head matched in a survey, which then goes on to the next: it gives `false`.

@@ -13,6 +13,13 @@ pub struct Trace {
     sequence: FxHasher,
 }
 
+/// A trace at an earlier moment.
+#[derive(Default)]
+pub struct TraceMark {
+    reached: Vec<ProbeId>,
+    sequence: FxHasher,
+}
+
 impl Trace {
     pub(super) fn new(probes: usize) -> Trace {
         Trace { is_reached: vec![false; probes], ..Trace::default() }
@@ -36,7 +43,15 @@ impl Trace {
         &self.reached
     }
 
-    pub fn into_probes(self) -> Vec<ProbeId> {
-        self.reached
+    pub(super) fn mark(&self, mark: &mut TraceMark) {
+        mark.reached.clone_from(&self.reached);
+        mark.sequence = self.sequence.clone();
+    }
+
+    pub(super) fn rewind(&mut self, mark: &TraceMark) {
+        self.reached.iter().for_each(|probe| self.is_reached[probe.0 as usize] = false);
+        mark.reached.iter().for_each(|probe| self.is_reached[probe.0 as usize] = true);
+        self.reached.clone_from(&mark.reached);
+        self.sequence = mark.sequence.clone();
     }
 }

@@ -161,6 +161,16 @@ impl Comparison {
     }
 }
 
+impl Pattern {
+    /// The constant or functor that it matches, or [`Cell::NONE`] if no one cell says so.
+    pub fn key(&self) -> Cell {
+        match self {
+            Pattern::Constant(key) | Pattern::Structure(key, _) => *key,
+            _ => Cell::NONE,
+        }
+    }
+}
+
 impl Instruction {
     /// The goal that it runs, if it is one.
     pub fn place(&self) -> Option<Place> {

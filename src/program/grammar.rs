@@ -3,7 +3,7 @@
 //! The translation is steadfast: the rest of the text is unified after a cut or a `{}` goal,
 //! never before it.
 
-use clpconc_term::{Atom, Term, atom, deep};
+use clpconc_term::{Arguments, Atom, Term, atom, deep};
 
 use super::NotCallable;
 
@@ -126,7 +126,7 @@ fn extended(goal: &Term, start: &Term, end: &Term) -> Translated {
 }
 
 /// A compound whose arguments stand where those of `original` do.
-fn in_place_of(original: &Term, name: Atom, args: impl Into<Box<[Term]>>) -> Term {
+fn in_place_of(original: &Term, name: Atom, args: impl Into<Arguments>) -> Term {
     Term::located(name, args, (0..).map_while(|index| original.offset(index)).collect::<Vec<_>>())
 }
 

@@ -6,6 +6,7 @@ mod compile;
 mod define;
 pub mod grammar;
 mod host;
+mod index;
 mod module;
 mod place;
 mod predicate;
@@ -20,6 +21,7 @@ pub use cell::{Cell, Tag};
 pub use code::{Call, Clause, Comparison, Expression, Instruction, LargeTerm, Link, Pattern, Slot};
 pub use compile::{NotCallable, Uncompiled, Unlinked};
 pub use host::{Arrival, End, Host, Hosting, LoggedCall, Question, Record, Reply};
+pub use index::Index;
 pub use module::Module;
 pub use place::{Place, Probe, ProbeId, ProbeKind, Role, SourceId};
 pub use predicate::{Definition, Key, MetaArgument, Predicate, Standing};
@@ -60,6 +62,11 @@ impl Program {
         self.sources.get(usize::from(place.source.index)).map(Arc::as_ref)
     }
 
+    /// The libraries inside the binary are among them.
+    pub fn sources(&self) -> impl Iterator<Item = &Source> {
+        self.sources.iter().map(Arc::as_ref)
+    }
+
     pub fn standing(&self, key: Key) -> Option<Standing> {
         self.standings?(key.name, key.arity)
     }
@@ -80,10 +87,13 @@ impl Program {
                 clauses: Vec::new(),
                 meta: Box::default(),
                 has_entry_clause: false,
+                indexes: Default::default(),
             }));
             self.predicates.len() - 1
         });
-        Arc::make_mut(&mut self.predicates[index])
+        let predicate = Arc::make_mut(&mut self.predicates[index]);
+        predicate.indexes.take();
+        predicate
     }
 
     pub fn predicates(&self) -> impl Iterator<Item = &Predicate> {

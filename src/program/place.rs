@@ -1,9 +1,11 @@
 //! Positions in the source, and the points of it whose coverage is measured.
 
+use serde::{Deserialize, Serialize};
+
 use super::Key;
 
 /// What a source file is to the user.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, Deserialize)]
 pub enum Role {
     /// Its coverage is measured.
     Tested,
@@ -14,14 +16,14 @@ pub enum Role {
 }
 
 /// Names one of a program's source files.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, Deserialize)]
 pub struct SourceId {
     pub(super) index: u16,
     pub role: Role,
 }
 
 /// A byte offset in a source file.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, Deserialize)]
 pub struct Place {
     pub source: SourceId,
     pub offset: u32,
@@ -45,7 +47,7 @@ impl Place {
 }
 
 /// Names a [`Probe`] of a program.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, Deserialize)]
 pub struct ProbeId(pub u32);
 
 /// A point that a run either reaches or does not.

@@ -1,15 +1,16 @@
 //! Predicates and their names.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use clpconc_term::{Atom, Term, atom};
+use serde::{Deserialize, Serialize};
 
-use super::Clause;
+use super::{Clause, Index};
 use crate::syntax::term_text;
 
 /// A predicate's name and arity, in the module that defines or calls it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, Deserialize)]
 pub struct Key {
     pub module: Atom,
     pub name: Atom,
@@ -71,6 +72,8 @@ pub struct Predicate {
     pub meta: Box<[MetaArgument]>,
     /// A `table` or `det` directive has put a clause before those that were written.
     pub has_entry_clause: bool,
+    /// Built at the first call.
+    pub(super) indexes: OnceLock<Arc<[Index]>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -116,6 +119,13 @@ impl MetaArgument {
 }
 
 impl Predicate {
+    /// An index for each argument that can have one.
+    pub fn indexes(&self) -> &[Index] {
+        let arity = self.clauses.first().map_or(0, |clause| clause.head.len());
+        let build = || (0..arity).filter_map(|it| Index::new(&self.clauses, it)).collect();
+        self.indexes.get_or_init(build)
+    }
+
     /// The clauses that were written, without the one that starts a tabled predicate or the one
     /// that ends a predicate of `=>` rules.
     pub fn written_clauses(&self) -> &[Arc<Clause>] {

@@ -33,6 +33,7 @@ impl Basis {
             .map(|depth| format!("for inputs up to depth {depth}"));
         let decisions = (decisions.filter(|_| summary.met_decisions))
             .map(|count| format!("in the first {count} decisions"));
+        let shard = summary.shard.map(|shard| format!("in shard {shard}"));
         let premises = [
             (
                 summary.assumed_integers,
@@ -46,7 +47,7 @@ impl Basis {
         ];
         let made = premises.into_iter().filter(|(is_made, _)| *is_made);
         Basis {
-            limits: depth.into_iter().chain(decisions).collect(),
+            limits: [shard, depth, decisions].into_iter().flatten().collect(),
             premises: made.map(|(_, words)| words.to_owned()).collect(),
         }
     }

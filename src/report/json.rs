@@ -3,18 +3,17 @@
 use std::io::{self, Write};
 
 use super::Report;
-use crate::suite::{
-    Entry, Mutant, SavedCoverage, SavedEntry, SavedMutation, SavedSuite, SavedTest,
-};
+use super::format::write_json;
+use crate::suite::{Entry, Mutant, SavedCoverage, SavedEntry, SavedMutation, SavedSuite, Tests};
+
+pub type StreamedEntry<'a> = SavedEntry<&'a Tests>;
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let mut text = serde_json::to_vec_pretty(&saved(report, |entry| entry))?;
-    text.push(b'\n');
-    out.write_all(&text)
+    write_json(&SavedSuite { shard: report.shard.cloned(), ..saved(report, |entry| entry) }, out)
 }
 
 /// `extend` may add fields to each entry.
-pub fn saved<E>(report: &Report, extend: impl Fn(SavedEntry) -> E) -> SavedSuite<E> {
+pub fn saved<'a, E>(report: &Report<'a>, extend: impl Fn(StreamedEntry<'a>) -> E) -> SavedSuite<E> {
     let (suite, (clauses, branches)) = (report.suite, report.coverage_counts());
     let survivor = |mutant: &Mutant| {
         report.remark("survivor", mutant.place, mutant.change.description().to_owned())
@@ -38,10 +37,14 @@ pub fn saved<E>(report: &Report, extend: impl Fn(SavedEntry) -> E) -> SavedSuite
             of: score.killed + score.survivors.len(),
             survivors: score.survivors.iter().map(survivor).collect(),
         }),
+        shard: None,
     }
 }
 
-fn saved_entry(report: &Report, Entry { mode, summary, tests, .. }: &Entry) -> SavedEntry {
+fn saved_entry<'a>(
+    report: &Report,
+    Entry { mode, summary, tests, .. }: &'a Entry,
+) -> StreamedEntry<'a> {
     SavedEntry {
         file: None,
         predicate: mode.indicator(),
@@ -53,6 +56,6 @@ fn saved_entry(report: &Report, Entry { mode, summary, tests, .. }: &Entry) -> S
         reasons: report.reasons(std::iter::once(summary)),
         bounds: report.bounds(summary),
         paths: summary.paths,
-        tests: tests.iter().map(|test| SavedTest::from(&test)).collect(),
+        tests,
     }
 }

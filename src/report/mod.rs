@@ -19,6 +19,7 @@ mod results;
 mod screen;
 mod sequence;
 mod soundness;
+mod stats;
 mod suite;
 mod tally;
 mod terms;
@@ -36,12 +37,13 @@ pub use replay::write_replay;
 pub use screen::Screen;
 pub use sequence::Notation;
 pub use soundness::{SoundnessReport, SoundnessRow};
+pub use stats::write_stats;
 pub use tally::Tallied;
 pub use trace::write_trace;
 
 use crate::load::Loaded;
 use crate::program::Place;
-use crate::suite::Suite;
+use crate::suite::{SavedShard, Suite};
 use crate::syntax::Operators;
 
 /// What ended the work early, if anything did.
@@ -60,6 +62,7 @@ pub struct Report<'a, T = Suite> {
     /// The aliases of `file_search_path/2`, with directories relative to where the report goes.
     pub search_paths: Vec<(String, PathBuf)>,
     pub cancellation: Option<Cancellation>,
+    pub shard: Option<&'a SavedShard>,
 }
 
 impl<T> Report<'_, T> {

@@ -41,8 +41,8 @@ pub fn explain(
     reaches: &dyn Fn(&Program, ProbeId) -> bool,
 ) -> Vec<Gap> {
     let clause_of = |probe: Probe| (probe.predicate, probe.clause);
-    let reached = suite.coverage.probes().filter(|(_, is_reached)| *is_reached);
-    let entered: FxHashSet<_> = reached.map(|(id, _)| clause_of(program.probe(id))).collect();
+    let entered: FxHashSet<_> =
+        suite.coverage.reached().map(|id| clause_of(program.probe(id))).collect();
     let caveats: Vec<_> =
         suite.entries.iter().flat_map(|entry| entry.summary.caveats.keys().copied()).collect();
     let general = general_reason(&suite.entries, &caveats);
@@ -73,7 +73,7 @@ pub fn explain(
 
 fn general_reason(entries: &[Entry], caveats: &[(Place, Caveat)]) -> GapReason {
     let any = |test: fn(&Entry) -> bool| entries.iter().any(test);
-    if any(|entry| entry.summary.stop != StopReason::Exhausted) {
+    if any(|entry| entry.summary.stop != StopReason::Exhausted || entry.summary.shard.is_some()) {
         GapReason::NotFound
     } else if let Some(&(place, caveat)) = caveats.iter().min_by_key(|(_, caveat)| caveat) {
         GapReason::Behind(place, caveat)

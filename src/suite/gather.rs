@@ -4,11 +4,12 @@ use clpconc_solver::Solver;
 use clpconc_term::Term;
 use rustc_hash::FxHashMap;
 
+use super::harvest::Crop;
 use super::pool::{Candidate, Pool};
-use super::{Keep, Outcome, Purpose, Test, borrowed};
+use super::{Keep, Outcome, Plan, Purpose, Test, Tests, borrowed};
 use crate::explore::{
-    Behaviour, Case, Coverage, Ending, Explorer, Options, Run, Runner, START_WORK, StopReason,
-    Subject, Summary, size,
+    Behaviour, Case, Coverage, Ending, Explorer, Options, Run, Runner, START_WORK, Shard,
+    StopReason, Subject, Summary, Walk, size,
 };
 use crate::program::Program;
 
@@ -16,20 +17,27 @@ use crate::program::Program;
 const REDRAWN_PATHS: usize = 120;
 const FREE_DRAWS: u64 = 40;
 
+enum Phase<'a> {
+    Exploring(Box<Explorer<'a>>),
+    Walking(Box<Walk<'a, Crop<'a>>>),
+}
+
 pub struct Gatherer<'a> {
     entry: usize,
     program: &'a Program,
     subject: &'a Subject,
     keep: Keep,
     starts: Vec<Vec<Term>>,
-    explorer: Option<Explorer<'a>>,
+    search: Option<Phase<'a>>,
+    shard: Option<Shard>,
     /// The explorations that follow unless one runs out of paths, the next last.
     later: Vec<Options>,
     pub summary: Option<Summary>,
     pub coverage: Coverage,
     /// Under [`Keep::Paths`], the tests.
-    pub tests: Vec<Test>,
-    /// For open inputs, the position of the test of each path.
+    pub tests: Tests,
+    /// For open inputs, the simplest test of each path so far, and where that is.
+    simplest: Vec<Test>,
     test_of: FxHashMap<Behaviour, usize>,
     pub pool: Pool,
 }
@@ -39,50 +47,66 @@ impl<'a> Gatherer<'a> {
         entry: usize,
         program: &'a Program,
         subject: &'a Subject,
-        keep: Keep,
+        plan: &Plan,
         mut phases: Vec<Options>,
         starts: Vec<Vec<Term>>,
     ) -> Self {
         phases.reverse();
-        Gatherer {
-            explorer: phases
-                .pop()
-                .map(|options| Explorer::new(program, subject, options, starts.clone())),
+        let mut gatherer = Gatherer {
+            search: None,
+            shard: plan.shard,
             coverage: Coverage::new(program, &subject.roots),
             later: phases,
             summary: None,
-            tests: Vec::new(),
+            tests: Tests::default(),
+            simplest: Vec::new(),
             test_of: FxHashMap::default(),
             pool: Pool::default(),
+            keep: plan.keep,
             entry,
             program,
             subject,
-            keep,
             starts,
-        }
+        };
+        gatherer.start_phase();
+        gatherer
     }
 
     pub fn is_done(&self) -> bool {
-        self.explorer.is_none()
+        self.search.is_none()
     }
 
     pub fn paths(&self) -> u64 {
-        self.explorer
-            .as_ref()
-            .map(Explorer::paths)
-            .or(self.summary.as_ref().map(|summary| summary.paths))
-            .unwrap_or(0)
+        match &self.search {
+            Some(Phase::Exploring(explorer)) => explorer.paths(),
+            Some(Phase::Walking(walk)) => walk.paths(),
+            None => self.summary.as_ref().map_or(0, |summary| summary.paths),
+        }
     }
 
-    /// Explores for about this much work.
+    /// Explores for about this much work, or walks for a round.
     pub fn advance(&mut self, work: u64) {
-        let Some(mut explorer) = self.explorer.take() else { return };
-        let until = explorer.work() + work;
-        while explorer.work() < until {
-            let Some(case) = explorer.next() else { return self.next_phase(explorer.finish()) };
-            self.take(case);
+        match self.search.take() {
+            Some(Phase::Exploring(mut explorer)) => {
+                let until = explorer.work() + work;
+                while explorer.work() < until {
+                    let Some(case) = explorer.next() else {
+                        return self.end_phase(explorer.finish());
+                    };
+                    self.take(case);
+                }
+                self.search = Some(Phase::Exploring(explorer));
+            }
+            Some(Phase::Walking(mut walk)) => {
+                match walk.advance(&self.crops(), |rank, crop| self.take_crop(rank, crop)) {
+                    Some(summary) => self.end_phase(summary),
+                    None => self.search = Some(Phase::Walking(walk)),
+                }
+            }
+            None => {}
         }
-        self.explorer = Some(explorer);
+        // What finds no room on the disk stays in memory.
+        self.tests.spill().ok();
     }
 
     /// Adds goals with other values than the smallest, since those hide many faults.
@@ -171,21 +195,56 @@ impl<'a> Gatherer<'a> {
         }
     }
 
+    fn take_crop(&mut self, rank: usize, crop: Crop) {
+        self.tests.append(rank, crop.tests);
+        for candidate in crop.pool.candidates {
+            if self.coverage.add(candidate.run.tested_probes()) | self.pool.wants(&candidate.run) {
+                self.pool.add(candidate);
+            }
+        }
+        self.coverage.add(&Vec::from_iter(crop.probes));
+    }
+
     fn keep_simplest(&mut self, test: Test, behaviour: Option<Behaviour>) {
-        let next = self.tests.len();
-        let position = behaviour.map_or(next, |it| *self.test_of.entry(it).or_insert(next));
-        match self.tests.get_mut(position) {
+        let Some(behaviour) = behaviour else { return self.tests.push(test) };
+        let position = *self.test_of.entry(behaviour).or_insert(self.simplest.len());
+        match self.simplest.get_mut(position) {
             Some(kept) if size(&test.goal) < size(&kept.goal) => *kept = test,
             Some(_) => {}
-            None => self.tests.push(test),
+            None => self.simplest.push(test),
         }
     }
 
-    fn next_phase(&mut self, summary: Summary) {
+    fn crops(&self) -> impl Fn() -> Crop<'a> + Sync + use<'a> {
+        let Gatherer { entry, subject, keep, .. } = *self;
+        move || Crop::new(entry, subject, keep)
+    }
+
+    /// A search that cannot be split is left to one shard.
+    fn start_phase(&mut self) {
+        let Some(options) = self.later.pop() else { return };
+        let Gatherer { program, subject, shard, .. } = *self;
+        self.search = match self.starts.first() {
+            Some(start) if options.is_a_walk() && !subject.is_open() => {
+                let walk =
+                    Walk::new(program, subject, options, shard, start.clone(), &self.crops());
+                Some(Phase::Walking(walk.into()))
+            }
+            _ if shard.is_some_and(|shard| !shard.owns(self.entry)) => {
+                return self.summary = Some(Summary::exhausted());
+            }
+            _ => Some(Phase::Exploring(
+                Explorer::new(program, subject, options, self.starts.clone()).into(),
+            )),
+        };
+    }
+
+    fn end_phase(&mut self, summary: Summary) {
+        std::mem::take(&mut self.simplest).into_iter().for_each(|test| self.tests.push(test));
         let goes_on = matches!(summary.stop, StopReason::Covered | StopReason::Budget);
-        let options = self.later.pop().filter(|_| goes_on);
-        self.explorer = options
-            .map(|options| Explorer::new(self.program, self.subject, options, self.starts.clone()));
         self.summary = Some(summary);
+        if goes_on {
+            self.start_phase();
+        }
     }
 }

@@ -11,10 +11,10 @@ use rayon::prelude::*;
 use super::gather::Gatherer;
 use super::mutation::Analysis;
 use super::previous::Renewal;
-use super::{Entry, Previous, Suite, Test, gaps, select};
+use super::{Entry, Previous, Suite, Test, Tests, gaps, select};
 use crate::explore::{
-    Ambition, Coverage, Ending, Explorer, Options, Pruning, Runner, Search, StopReason, Subject,
-    Supply, goal_with,
+    Ambition, Coverage, Ending, Explorer, Meter, Options, Pruning, Runner, Search, Shard,
+    Shortcuts, Subject, Summary, Supply, goal_with,
 };
 use crate::load::Loaded;
 use crate::machine::Limit;
@@ -68,6 +68,9 @@ pub struct Plan {
     /// Whether something will set `cancel` in time, so that a search for every path needs no budget.
     pub has_deadline: bool,
     pub cancel: Arc<AtomicBool>,
+    pub shard: Option<Shard>,
+    pub shortcuts: Shortcuts,
+    pub meter: Option<Arc<Meter>>,
 }
 
 /// How far the work has come.
@@ -108,26 +111,27 @@ pub fn generate(
     report: &(dyn Fn(Progress) + Sync),
 ) -> Result<Suite, PlanError> {
     let program = &loaded.program;
-    let modes: Vec<_> = modes.into_iter().map(|mode| mode.assuming(&plan.assumptions)).collect();
-    let subjects: Vec<_> = modes
-        .iter()
-        .map(|mode| Subject {
-            choices: plan.choices,
-            ..Subject::new(mode, plan.depth).with_supplies(&plan.supplies, plan.depth)
-        })
-        .collect();
-    plan.check_starts(&subjects)?;
+    // A short suite is chosen from all paths at once, so the first shard makes all of it.
+    let is_undivided = plan.shard.is_some() && plan.keep == Keep::Cover;
+    if is_undivided && plan.shard.is_some_and(|shard| shard.owns(0)) {
+        return generate(loaded, modes, &Plan { shard: None, ..plan.clone() }, report);
+    }
+    let mut suite = plan.empty_suite(program, modes)?;
+    if is_undivided {
+        return Ok(suite);
+    }
+    let subjects = suite.subjects();
     let runners: Vec<_> = subjects.iter().map(|subject| plan.runner(program, subject)).collect();
     let renewal = Renewal::start(plan, &runners);
-    let phases = plan.phases(modes.len());
-    let mut gatherers: Vec<_> = (subjects.iter().zip(&modes).enumerate())
-        .map(|(entry, (subject, mode))| {
+    let phases = plan.phases(subjects.len());
+    let mut gatherers: Vec<_> = (subjects.iter().zip(&suite.entries).enumerate())
+        .map(|(entry, (subject, Entry { mode, .. }))| {
             let mut starts = plan.starts(loaded, mode, subject);
             if subject.is_open() && plan.keep == Keep::Cover {
                 let options = Options { budget: phases[0].budget / 4, ..phases[0].clone() };
                 starts.extend(subject.ground_starts(program, options));
             }
-            Gatherer::new(entry, program, subject, plan.keep, phases.clone(), starts)
+            Gatherer::new(entry, program, subject, plan, phases.clone(), starts)
         })
         .collect();
     while !gatherers.iter().all(Gatherer::is_done) {
@@ -135,28 +139,12 @@ pub fn generate(
         report(Progress::Exploring { paths: gatherers.iter().map(Gatherer::paths).sum() });
     }
 
-    let mut entries = Vec::new();
-    for ((mode, subject), gatherer) in modes.into_iter().zip(&subjects).zip(&mut gatherers) {
+    for (entry, gatherer) in suite.entries.iter_mut().zip(&mut gatherers) {
         let summary = gatherer.summary.take().expect("a finished gatherer has a summary");
-        if summary.paths == 0 && summary.stop == StopReason::Exhausted && summary.is_exact() {
-            return Err(PlanError::NoInputs(mode.to_string()));
-        }
-        let tests = gatherer.tests.drain(..).collect();
-        entries.push(Entry { mode, summary, subject: Some(subject.clone()), tests });
+        entry.summary = Summary { shard: plan.shard, ..summary };
+        entry.tests = std::mem::take(&mut gatherer.tests);
     }
-    let roots: Vec<_> = subjects.iter().flat_map(|subject| subject.roots.clone()).collect();
-    let coverage = Coverage::new(program, &roots);
-    let mut suite = Suite {
-        entries,
-        coverage,
-        gaps: Vec::new(),
-        mutation: None,
-        kept: Default::default(),
-        depth: plan.depth,
-        decisions: plan.decisions,
-        answers: plan.answers,
-        steps: plan.steps,
-    };
+    suite.check_inputs()?;
     match plan.keep {
         Keep::Paths => {
             gatherers.iter().for_each(|gatherer| suite.coverage.merge(&gatherer.coverage));
@@ -165,14 +153,21 @@ pub fn generate(
         Keep::Cover => plan.choose_tests(loaded, &mut suite, gatherers, &runners, &renewal, report),
     }
     suite.kept = renewal.finish(&suite.entries);
-    let glance = Options { budget: GLANCE_BUDGET, ..phases[0].clone() };
-    suite.gaps = gaps::explain(program, &suite, &|changed, probe| {
-        let mut cases = subjects
-            .iter()
-            .flat_map(|subject| Explorer::new(changed, subject, glance.clone(), Vec::new()));
-        cases.any(|case| case.run.probes.contains(&probe))
-    });
+    plan.explain_gaps(program, &mut suite);
     Ok(suite)
+}
+
+impl Suite {
+    fn subjects(&self) -> Vec<Subject> {
+        self.entries.iter().filter_map(|entry| entry.subject.clone()).collect()
+    }
+
+    /// Refuses an entry that is known to have no test at all.
+    pub(super) fn check_inputs(&self) -> Result<(), PlanError> {
+        let has_none = |it: &Summary| it.paths == 0 && it.is_complete() && it.shard.is_none();
+        let barren = self.entries.iter().find(|entry| has_none(&entry.summary));
+        barren.map_or(Ok(()), |entry| Err(PlanError::NoInputs(entry.mode.to_string())))
+    }
 }
 
 fn start(subject: &Subject, goal: &Term) -> Option<Vec<Term>> {
@@ -180,6 +175,43 @@ fn start(subject: &Subject, goal: &Term) -> Option<Vec<Term>> {
 }
 
 impl Plan {
+    /// An entry for each mode, with no paths yet.
+    pub(super) fn empty_suite(
+        &self,
+        program: &Program,
+        modes: Vec<Mode>,
+    ) -> Result<Suite, PlanError> {
+        let entry = |mode: Mode| {
+            let mode = mode.assuming(&self.assumptions);
+            let subject = Subject::new(&mode, self.depth).with_supplies(&self.supplies, self.depth);
+            let subject = Some(Subject { choices: self.choices, ..subject });
+            let summary = Summary { shard: self.shard, ..Summary::exhausted() };
+            Entry { mode, subject, summary, tests: Tests::default() }
+        };
+        let roots: Vec<_> = modes.iter().map(|mode| mode.key).collect();
+        let suite = Suite {
+            entries: modes.into_iter().map(entry).collect(),
+            coverage: Coverage::new(program, &roots),
+            gaps: Vec::new(),
+            mutation: None,
+            kept: Default::default(),
+            depth: self.depth,
+            decisions: self.decisions,
+            answers: self.answers,
+            steps: self.steps,
+        };
+        self.check_starts(&suite.subjects()).map(|()| suite)
+    }
+
+    pub(super) fn explain_gaps(&self, program: &Program, suite: &mut Suite) {
+        let subjects = suite.subjects();
+        let glance = Options { budget: GLANCE_BUDGET, ..self.phases(1).remove(0) };
+        suite.gaps = gaps::explain(program, suite, &|changed, probe| {
+            let explorer = |subject| Explorer::new(changed, subject, glance.clone(), Vec::new());
+            subjects.iter().flat_map(explorer).any(|case| case.run.probes.contains(&probe))
+        });
+    }
+
     /// A bound on depth asks for every path. A short suite first needs the search for coverage,
     /// which a search for every path may never get round to.
     fn phases(&self, entries: usize) -> Vec<Options> {
@@ -194,6 +226,8 @@ impl Plan {
             decisions: self.decisions,
             budget: self.scaled((COVERAGE_BUDGET / entries.max(1) as u64).max(LEAST_SHARE)),
             cancel: self.cancel.clone(),
+            shortcuts: self.shortcuts,
+            meter: self.meter.clone(),
         };
         let for_paths = Options {
             ambition: Ambition::AllPaths,
@@ -207,6 +241,11 @@ impl Plan {
             (true, Keep::Cover) => vec![for_coverage, for_paths],
             (true, Keep::Paths) => vec![for_paths],
         }
+    }
+
+    /// Whether shards share out the paths of one predicate.
+    pub fn can_be_split(&self) -> bool {
+        self.keep == Keep::Paths && self.phases(1)[0].is_a_walk()
     }
 
     /// Refuses a goal to start from that fits none of the subjects.

@@ -6,18 +6,22 @@ mod gaps;
 mod gather;
 mod generate;
 mod given;
+mod harvest;
 mod mutation;
+mod packing;
 mod pool;
 mod previous;
 mod replay;
 mod saved;
 mod select;
+mod share;
 mod tests;
 mod verify;
 
 use std::sync::Arc;
 
 use clpconc_term::Term;
+use serde::{Deserialize, Serialize};
 
 pub use gaps::{Gap, GapReason};
 pub use generate::{DEFAULT_STEPS, Keep, Plan, PlanError, Progress, generate};
@@ -26,9 +30,10 @@ pub use mutation::{Change, Mutant, MutationScore};
 pub use previous::{Kept, Previous, Unusable};
 pub use replay::{ChangedTest, Replay, Replayed};
 pub use saved::{
-    SavedCount, SavedCoverage, SavedEntry, SavedMutation, SavedRemark, SavedSuite, SavedTest,
-    Unreadable,
+    SavedCount, SavedCoverage, SavedEntry, SavedMutation, SavedRemark, SavedShard, SavedSuite,
+    SavedTest, Unreadable,
 };
+pub use share::{Share, merge};
 pub use tests::Tests;
 pub use verify::{Refutation, Verification};
 
@@ -73,7 +78,7 @@ pub struct Test {
 }
 
 /// Why a test is in the suite.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
 pub enum Purpose {
     /// It stands for a path.
     Path,

@@ -5,9 +5,9 @@ use std::fmt;
 use std::path::PathBuf;
 
 use clpconc_term::{Term, atom};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Outcome, Test};
+use super::{Outcome, Test, Tests};
 use crate::explore::Ending;
 use crate::syntax::term_text;
 
@@ -34,10 +34,26 @@ pub struct SavedSuite<E = SavedEntry> {
     pub coverage: SavedCoverage,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub mutation: Option<SavedMutation>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<SavedShard>,
+}
+
+/// What `clpconc merge` needs of a shard. Only the version that wrote it can merge it.
+#[derive(Serialize, Deserialize, Clone, Debug)]
+pub struct SavedShard {
+    pub index: usize,
+    pub count: usize,
+    pub version: String,
+    /// The options that decide the result.
+    pub options: serde_json::Value,
+    /// What the shard found, in Base64.
+    pub data: String,
+    /// Of all the above.
+    pub checksum: String,
 }
 
 #[derive(Serialize, Deserialize, Debug)]
-pub struct SavedEntry {
+pub struct SavedEntry<T = Vec<SavedTest>> {
     /// Its program, in the suite of a folder.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
@@ -56,7 +72,7 @@ pub struct SavedEntry {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub bounds: Vec<String>,
     pub paths: u64,
-    pub tests: Vec<SavedTest>,
+    pub tests: T,
 }
 
 #[derive(Serialize, Deserialize, Clone, PartialEq, Debug)]
@@ -164,10 +180,12 @@ impl SavedSuite {
 
 impl From<&Test> for SavedTest {
     fn from(Test { goal, observation, effects, .. }: &Test) -> SavedTest {
+        let text = term_text(goal);
+        let answer = |answer| if answer == goal { text.clone() } else { term_text(answer) };
         SavedTest {
-            goal: term_text(goal),
+            answers: observation.answers.iter().map(answer).collect(),
+            goal: text,
             outcome: Outcome::of(observation).name().to_owned(),
-            answers: observation.answers.iter().map(term_text).collect(),
             error: observation.ending.error().map(term_text),
             more: observation.ending == Ending::Enough,
             output: observation.output.clone(),
@@ -181,5 +199,13 @@ impl From<&Test> for SavedTest {
                 .collect(),
             unrepeatable: effects.unrepeatable.is_some(),
         }
+    }
+}
+
+/// They are turned into text as they are written, a few batches at a time.
+impl Serialize for Tests {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let saved = self.in_batches(|tests| Vec::from_iter(tests.map(|it| SavedTest::from(&it))));
+        serializer.collect_seq(saved.flatten())
     }
 }

@@ -3,7 +3,7 @@
 
 use std::mem;
 
-use clpconc_term::{Atom, Term, atom, deep};
+use clpconc_term::{Arguments, Atom, Term, atom, deep};
 use rustc_hash::FxHashMap;
 
 use super::fault::Problem;
@@ -244,7 +244,7 @@ impl<'a, 'r> Parser<'a, 'r> {
         self.close(')')?;
         let items = &mut self.scratch.items;
         let offsets: Box<[u32]> = items[first..].iter().map(|&(_, start)| start).collect();
-        let args: Box<[Term]> = items.drain(first..).map(|(term, _)| term).collect();
+        let args: Arguments = items.drain(first..).map(|(term, _)| term).collect();
         Ok(Term::located(name, args, offsets))
     }
 

@@ -1,11 +1,14 @@
 //! The data that every other part of clpconc shares: terms, atoms and unbounded integers.
 
+mod arguments;
 mod atom;
 mod int;
 mod kind;
 mod order;
+mod portable;
 mod term;
 
+pub use arguments::Arguments;
 pub use atom::Atom;
 pub use dashu_ratio::RBig as Rational;
 pub use int::Int;

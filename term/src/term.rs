@@ -4,8 +4,9 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 
-use crate::{Atom, Int, Kinds, Rational, deep};
+use crate::{Arguments, Atom, Int, Kinds, Rational, deep};
 
 /// A finite tree. Cloning one is cheap. Equality is that of `==/2`.
 #[derive(Clone, Debug)]
@@ -25,7 +26,7 @@ pub enum Term {
 #[derive(Debug)]
 pub struct Compound {
     pub name: Atom,
-    pub args: Box<[Term]>,
+    pub args: Arguments,
     /// The byte offset at which each argument starts, if the term was read from a file.
     /// Otherwise empty. It is no part of the term's identity.
     pub offsets: Box<[u32]>,
@@ -42,25 +43,24 @@ impl Term {
         Term::Integer(Int::new(value))
     }
 
-    pub fn compound(name: Atom, args: impl Into<Box<[Term]>>) -> Term {
+    #[inline]
+    pub fn compound(name: Atom, args: impl Into<Arguments>) -> Term {
         Term::located(name, args, [])
     }
 
     /// A compound that remembers where its arguments stand in a file.
-    pub fn located(
-        name: Atom,
-        args: impl Into<Box<[Term]>>,
-        offsets: impl Into<Box<[u32]>>,
-    ) -> Term {
+    #[inline]
+    pub fn located(name: Atom, args: impl Into<Arguments>, offsets: impl Into<Box<[u32]>>) -> Term {
         Term::Compound(Arc::new(Compound { name, args: args.into(), offsets: offsets.into() }))
     }
 
     /// A goal: an atom if there are no arguments, else a compound.
-    pub fn callable(name: Atom, args: impl Into<Box<[Term]>>) -> Term {
+    pub fn callable(name: Atom, args: impl Into<Arguments>) -> Term {
         let args = args.into();
         if args.is_empty() { Term::Atom(name) } else { Term::compound(name, args) }
     }
 
+    #[inline]
     pub fn cons(head: Term, tail: Term) -> Term {
         Term::compound(Atom::CONS, [head, tail])
     }
@@ -95,6 +95,7 @@ impl Term {
         }
     }
 
+    #[inline]
     pub fn as_integer(&self) -> Option<&Int> {
         match self {
             Term::Integer(value) => Some(value),
@@ -103,6 +104,7 @@ impl Term {
     }
 
     /// The name of an atom or a compound.
+    #[inline]
     pub fn name(&self) -> Option<Atom> {
         match self {
             Term::Atom(name) => Some(*name),
@@ -155,7 +157,7 @@ impl Term {
 
     /// This term and all terms inside it, parents first and left to right.
     pub fn subterms(&self) -> impl Iterator<Item = &Term> {
-        let mut pending = vec![self];
+        let mut pending: SmallVec<[&Term; 8]> = smallvec![self];
         std::iter::from_fn(move || {
             let term = pending.pop()?;
             pending.extend(term.args().iter().rev());
@@ -190,7 +192,7 @@ impl Term {
     pub fn map_args(&self, replace: impl FnMut(&Term) -> Term) -> Term {
         match self {
             Term::Compound(compound) => {
-                let args: Box<[Term]> = deep(|| compound.args.iter().map(replace).collect());
+                let args: Arguments = deep(|| compound.args.iter().map(replace).collect());
                 Term::located(compound.name, args, compound.offsets.clone())
             }
             _ => self.clone(),
@@ -252,12 +254,6 @@ impl Hash for Term {
     }
 }
 
-impl Drop for Compound {
-    fn drop(&mut self) {
-        deep(|| drop(std::mem::take(&mut self.args)));
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -268,5 +264,11 @@ mod tests {
         let copy = list.substitute(&mut Term::Variable);
         assert!(list == copy);
         assert_eq!(copy.depth(), 1_000_000);
+    }
+
+    #[test]
+    fn a_term_that_is_very_deep_in_its_first_argument_is_dropped() {
+        let nested = (0..1_000_000).fold(Term::NIL, |head, _| Term::cons(head, Term::NIL));
+        assert_eq!(nested.depth(), 1_000_000);
     }
 }

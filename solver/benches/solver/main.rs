@@ -22,7 +22,7 @@ fn solve_all(bencher: Bencher, program: &str, settings: Settings) {
 
 #[divan::bench(args = PROGRAMS)]
 fn optimised(bencher: Bencher, program: &str) {
-    solve_all(bencher, program, Settings::default());
+    solve_all(bencher, program, Settings { nudging: true, ..Settings::default() });
 }
 
 #[divan::bench(args = PROGRAMS)]
@@ -30,6 +30,6 @@ fn unoptimised(bencher: Bencher, program: &str) {
     solve_all(
         bencher,
         program,
-        Settings { syntactic_check: false, slicing: false, sharing: false },
+        Settings { syntactic_check: false, slicing: false, sharing: false, nudging: false },
     );
 }

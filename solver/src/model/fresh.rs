@@ -152,6 +152,15 @@ pub fn nth_name(index: u32) -> Atom {
     }
 }
 
+/// The number of the name that is this one letter.
+pub fn letter_number(name: Atom) -> Option<u32> {
+    match name.as_str().as_bytes() {
+        [letter @ b'a'..=b'd'] => Some(u32::from(letter - b'a')),
+        [letter @ b'f'..=b'z'] => Some(u32::from(letter - b'b')),
+        _ => None,
+    }
+}
+
 fn nth_leaf(kind: Kinds, index: u32) -> Term {
     match kind {
         Kinds::VARIABLE => Term::Variable(index),

@@ -7,7 +7,7 @@ mod limits;
 
 use clpconc_term::{Atom, Kinds, Term, deep};
 
-pub use self::fresh::Fresh;
+pub use self::fresh::{Fresh, letter_number, nth_name};
 use self::limits::Limits;
 use crate::lemmas::Split;
 use crate::theory::Obstacle;

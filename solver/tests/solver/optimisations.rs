@@ -14,6 +14,7 @@ fn verdicts_are_the_same_without_each_optimisation() {
         Settings { syntactic_check: false, ..all },
         Settings { slicing: false, ..all },
         Settings { sharing: false, ..all },
+        Settings { nudging: true, ..all },
     ];
     let mut solvers = settings.map(Solver::new);
     for seed in 0..1500 {
@@ -27,9 +28,10 @@ fn verdicts_are_the_same_without_each_optimisation() {
         let kinds = verdicts.each_ref().map(std::mem::discriminant);
         assert!(kinds.iter().all(|kind| *kind == kinds[0]), "seed {seed}: {verdicts:?}");
     }
-    let [all, unchecked, unsliced, unshared] = solvers.map(|solver| solver.statistics());
+    let [all, unchecked, unsliced, unshared, nudging] = solvers.map(|solver| solver.statistics());
     assert!(all.refuted_by_syntax > 0 && unchecked.refuted_by_syntax == 0);
     assert!(all.after_slicing < all.constraints && unsliced.after_slicing == unsliced.constraints);
+    assert!(all.nudged == 0 && nudging.nudged > 0);
     assert!(all.after_sharing < all.after_slicing);
     assert_eq!(unshared.after_sharing, unshared.after_slicing);
 }

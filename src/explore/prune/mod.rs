@@ -22,9 +22,8 @@ use clpconc_solver::{Solver, Verdict};
 use clpconc_term::Term;
 
 use super::frontier::Frontier;
-use super::{
-    Case, DECISION_WORK, Ending, Options, Run, Runner, START_WORK, StopReason, Subject, Summary,
-};
+use super::run::DECISION_WORK;
+use super::{Case, Ending, Options, Run, Runner, START_WORK, StopReason, Subject, Summary};
 use crate::machine::{DecisionKind, Limit, Points, Shape};
 use course::Course;
 use prover::Prover;

@@ -189,7 +189,7 @@ impl<'a> Tree<'a> {
                 self.require_as_decided(id, course, decision);
                 continue;
             };
-            let flip = Flip { path: course.path.clone(), index, aim: Aim::Opposite };
+            let flip = Flip::new(&course.path, index, Aim::Opposite);
             if let Some(visit) = id.and_then(|id| self.visits.get_mut(&id)) {
                 visit.open_ways += 1;
                 visit.flips.push(flip.clone());

@@ -122,6 +122,7 @@ impl Machine<'_> {
 
     /// Tells what the caller's own future depends on: a number for how far it is, and these terms.
     pub fn hold(&mut self, stage: usize, terms: &[Cell]) {
+        self.checkpoints.stage = Some(stage);
         if let Some(describer) = &mut self.describer {
             (describer.stage, describer.held) = (stage, terms.to_vec());
         }

@@ -6,7 +6,7 @@ use clpconc_solver::{Formula, Sort, Var};
 use clpconc_term::{Kinds, Term};
 use rustc_hash::FxBuildHasher;
 
-use super::{Decision, DecisionKind, Shadows};
+use super::{Decision, DecisionKind, Shadows, Switch};
 use crate::machine::Machine;
 use crate::program::Cell;
 
@@ -22,6 +22,15 @@ impl Machine<'_> {
         self.shadows.learn(&condition);
         let (place, origin, after) = (self.place, self.origin, self.trace.probes().last().copied());
         self.shadows.append(condition, Decision { place, origin, after, kind });
+        self.needs_attention = true;
+    }
+
+    /// Records which case of a switch an input is, unless the path has said so before.
+    pub(in crate::machine) fn decide_case(&mut self, switch: Switch) {
+        self.record(switch.condition(switch.taken), DecisionKind::Case);
+        if switch.decision < self.shadows.path.decisions.len() {
+            self.shadows.path.switches.push(switch);
+        }
     }
 
     /// Decides all that the match in progress required, if the match is otherwise possible.
@@ -66,10 +75,9 @@ impl Shadows<'_> {
         if self.is_truncated() {
             return;
         }
-        let next = self.path.conditions.len();
-        let earlier =
-            *self.decided.entry(FxBuildHasher.hash_one(&condition)).or_insert(next as u32);
-        if self.path.conditions.get(earlier as usize) == Some(&condition) {
+        let (next, hash) = (self.path.conditions.len(), FxBuildHasher.hash_one(&condition));
+        let earlier = self.decided.get(&hash).copied();
+        if earlier.is_some_and(|earlier| self.path.conditions[earlier as usize] == condition) {
             return;
         }
         if next == self.max_decisions {
@@ -78,6 +86,8 @@ impl Shadows<'_> {
         }
         self.path.conditions.push(condition);
         self.path.decisions.push(decision);
+        self.add_milestone(hash);
+        self.decided.entry(hash).or_insert(next as u32);
     }
 
     fn learn(&mut self, condition: &Formula) {

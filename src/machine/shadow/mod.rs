@@ -9,6 +9,7 @@ mod open;
 mod path;
 mod pin;
 mod positions;
+mod rewind;
 mod snapshot;
 mod text;
 
@@ -17,7 +18,8 @@ use clpconc_term::{Int, Kinds};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-pub use path::{Decision, DecisionKind, PathCondition};
+pub use path::{Decision, DecisionKind, PathCondition, Switch};
+pub use rewind::ShadowMark;
 pub use snapshot::Snapshot;
 
 use crate::program::{Cell, Tag};
@@ -51,6 +53,8 @@ pub struct Shadows<'r> {
     required_holds: bool,
     /// From the hash of each condition of the path to its position.
     decided: FxHashMap<u64, u32>,
+    /// One for each decision.
+    milestones: Vec<rewind::Milestone>,
     pub max_decisions: usize,
     /// A copy of a term shares the shadow of an input that may be compound.
     is_shared: bool,
@@ -68,6 +72,7 @@ impl Shadows<'_> {
             required: Vec::new(),
             required_holds: true,
             decided: FxHashMap::default(),
+            milestones: Vec::new(),
             max_decisions,
             is_shared: false,
         }

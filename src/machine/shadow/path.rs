@@ -1,9 +1,12 @@
 //! What a run decided. This is all that the explorer sees of the symbolic state.
 
-use clpconc_solver::{Formula, Variables};
+use std::sync::Arc;
+
+use clpconc_solver::{Formula, Var, Variables};
+use clpconc_term::Term;
 
 use crate::machine::GoalConstraint;
-use crate::program::{Place, ProbeId};
+use crate::program::{Cell, Place, ProbeId, Tag};
 
 #[derive(Clone, Default, Debug)]
 pub struct PathCondition {
@@ -11,6 +14,8 @@ pub struct PathCondition {
     /// One for each decision, the way it went: all of them hold of the run's inputs.
     pub conditions: Vec<Formula>,
     pub decisions: Vec<Decision>,
+    /// One for each decision of the kind `Case`, in order.
+    pub switches: Vec<Switch>,
     /// So many decisions, from the first on, are given and never flipped.
     pub settled: usize,
     pub snapshots: Vec<super::Snapshot>,
@@ -38,9 +43,67 @@ pub struct Decision {
 pub enum DecisionKind {
     /// A test that held or did not. Other inputs may go the other way.
     Branch(bool),
+    /// One of the cases of a [`Switch`].
+    Case,
     /// A value was fixed because the machine has no model of what is done with it.
     /// The paths of its other values are lost.
     Pin,
     /// An untyped input that is evaluated and is no integer is taken to be unevaluable.
     Unevaluable,
+}
+
+/// A decision among the keys of a table. Its last case is that the input is none of them.
+#[derive(Clone, Debug)]
+pub struct Switch {
+    /// Its position among the decisions.
+    pub decision: usize,
+    pub(in crate::machine) var: Var,
+    pub(in crate::machine) keys: Arc<[Cell]>,
+    pub(in crate::machine) taken: usize,
+}
+
+impl Switch {
+    /// How many cases the run did not take.
+    pub fn alternatives(&self) -> usize {
+        self.keys.len()
+    }
+
+    /// The condition of one of those.
+    pub fn alternative(&self, number: usize) -> Formula {
+        self.condition(number + usize::from(number >= self.taken))
+    }
+
+    pub(super) fn condition(&self, case: usize) -> Formula {
+        let has = |key: &Cell| match (key.tag(), key.as_integer()) {
+            (_, Some(value)) => Formula::Is(self.var, Term::integer(value)),
+            (Tag::Functor, _) => Formula::Functor(self.var, key.name(), key.arity() as u32),
+            (Tag::String, _) => Formula::Is(self.var, Term::String(key.text())),
+            _ => Formula::Is(self.var, Term::Atom(key.text())),
+        };
+        let none = || Formula::And(self.keys.iter().map(|key| !has(key)).collect());
+        self.keys.get(case).map_or_else(none, has)
+    }
+}
+
+impl PathCondition {
+    /// How many other ways a decision could go.
+    pub fn alternatives(&self, decision: usize) -> usize {
+        match self.decisions[decision].kind {
+            DecisionKind::Branch(_) => 1,
+            DecisionKind::Case => self.switch(decision).map_or(0, Switch::alternatives),
+            DecisionKind::Pin | DecisionKind::Unevaluable => 0,
+        }
+    }
+
+    /// The condition of one of those ways. For a pin, that the value is another.
+    pub fn alternative(&self, decision: usize, number: usize) -> Formula {
+        match self.switch(decision) {
+            Some(switch) => switch.alternative(number),
+            None => !self.conditions[decision].clone(),
+        }
+    }
+
+    pub fn switch(&self, decision: usize) -> Option<&Switch> {
+        self.switches.iter().rfind(|switch| switch.decision == decision)
+    }
 }

@@ -30,7 +30,7 @@ impl Machine<'_> {
     /// Makes all that the run has decided and reached so far a given: it is not explored again.
     pub fn settle(&mut self) {
         self.shadows.path.settled = self.shadows.path.decisions.len();
-        self.take_trace();
+        self.clear_trace();
     }
 
     /// Adds a snapshot to the path. It decides nothing.

@@ -61,10 +61,7 @@ impl Uncompiled {
         let mut compiler = Compiler { linker, slots, code: Vec::new(), nesting: 0 };
         let head = compiler.slots.patterns(rule.head.args());
         compiler.rule_body(&rule, module, place)?;
-        let index_key = match head.first() {
-            Some(Pattern::Constant(key) | Pattern::Structure(key, _)) => *key,
-            _ => Cell::NONE,
-        };
+        let index_key = head.first().map_or(Cell::NONE, Pattern::key);
         Ok(Clause {
             single_sided: rule.single_sided,
             slots: compiler.slots.count(),

@@ -242,7 +242,7 @@ impl<'a> Notation<'a> {
 /// What follows a condition that is no plain branch.
 pub fn remark_on(kind: DecisionKind) -> &'static str {
     match kind {
-        DecisionKind::Branch(_) => "",
+        DecisionKind::Branch(_) | DecisionKind::Case => "",
         DecisionKind::Pin => "  (pinned)",
         DecisionKind::Unevaluable => "  (assumed)",
     }

@@ -66,6 +66,7 @@ pub fn write_suites(project: &Project, out: &mut dyn Write) -> io::Result<()> {
         entries,
         coverage: SavedCoverage { clauses, branches, missed },
         mutation: mutants.map(|it| SavedMutation { killed: it.hit, of: it.of, survivors }),
+        shard: project.shard.clone(),
     };
     write_json(&with_files(project, suite), out)
 }

@@ -10,7 +10,7 @@ use super::tally::Tallied;
 use super::words::counted;
 use super::{Format, Report, Screen, Writer, Written};
 use crate::check::Audit;
-use crate::suite::{SavedCount, Suite};
+use crate::suite::{SavedCount, SavedShard, Suite};
 
 pub struct Project<'a, T = Suite> {
     /// The folder, as it was given.
@@ -18,6 +18,7 @@ pub struct Project<'a, T = Suite> {
     /// Relative to where the report goes.
     pub folder: PathBuf,
     pub files: Vec<ProjectFile<'a, T>>,
+    pub shard: Option<SavedShard>,
 }
 
 pub struct ProjectFile<'a, T = Suite> {

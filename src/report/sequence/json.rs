@@ -7,14 +7,14 @@ use serde::Serialize;
 use crate::report::Report;
 use crate::report::finding::{Account, SavedFinding};
 use crate::report::format::write_json;
-use crate::report::json::saved;
+use crate::report::json::{StreamedEntry, saved};
 use crate::sequence::{Edge, Fault, Location, Survey};
 use crate::suite::{SavedCount, SavedEntry, SavedRemark};
 
 #[derive(Serialize)]
-struct SavedSequences {
+struct SavedSequences<'a> {
     #[serde(flatten)]
-    entry: SavedEntry,
+    entry: StreamedEntry<'a>,
     runs: u64,
     symbolic_states: usize,
     findings: Vec<SavedFault>,
@@ -54,7 +54,7 @@ pub fn write(report: &Report<Survey>, out: &mut dyn Write) -> io::Result<()> {
     write_json(&survey, out)
 }
 
-fn extended(report: &Report<Survey>, entry: SavedEntry) -> SavedSequences {
+fn extended<'a>(report: &Report<Survey>, entry: StreamedEntry<'a>) -> SavedSequences<'a> {
     let (Survey { graph, faults, .. }, operators) = (report.suite, report.own_operators());
     let fault = |(Fault { length, runs, is_shortest, .. }, account): (&Fault, Account)| {
         SavedFault { finding: account.into(), length: *length, shortest: *is_shortest, runs: *runs }

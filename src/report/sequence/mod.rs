@@ -48,6 +48,7 @@ impl Report<'_, Survey> {
             files: self.files.clone(),
             search_paths: self.search_paths.clone(),
             cancellation: self.cancellation,
+            shard: None,
         }
     }
 

@@ -231,6 +231,8 @@ impl<'m> Search<'m> {
             pruning: Pruning::Off,
             budget: self.budget() / self.share,
             cancel: self.bounds.cancel.clone(),
+            shortcuts: Default::default(),
+            meter: None,
         }
     }
 

@@ -1,10 +1,11 @@
 //! The small changes that make a mutant of a clause: the slips that a programmer makes.
 
 use clpconc_term::{Atom, Int, Term, atom, deep};
+use serde::{Deserialize, Serialize};
 
 use crate::program::{Rule, is_control};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, Deserialize)]
 pub enum Change {
     DeleteClause,
     /// An inequality accepts one value more or one fewer.
@@ -37,7 +38,7 @@ impl Change {
 }
 
 /// One change to a clause: the subterm at the end of a path of argument positions is replaced.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Edit {
     pub change: Change,
     pub offset: Option<u32>,

@@ -16,6 +16,7 @@ use super::pool::Candidate;
 use crate::explore::{Coverage, Runner};
 use crate::program::{Key, Place, Probe, ProbeId, ProbeKind, Program};
 use changes::Edit;
+use serde::{Deserialize, Serialize};
 use trial::Trial;
 
 /// A program with more mutants has an even sample of them tried.
@@ -27,7 +28,7 @@ const LEAST_WORK: u64 = 20_000;
 /// The work that goes into making the suite shorter once all kills are known.
 const LAST_ROUND_WORK: u64 = 3_000_000;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Mutant {
     pub change: Change,
     pub place: Place,
@@ -36,6 +37,7 @@ pub struct Mutant {
     edit: Edit,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct MutationScore {
     pub killed: usize,
     /// Some of them behave as the program does, and no test can kill those.

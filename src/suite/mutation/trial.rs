@@ -88,6 +88,8 @@ impl<'a> Trial<'a> {
             decisions: Some(original.limits.decisions),
             budget,
             cancel: original.limits.cancel.clone(),
+            shortcuts: Default::default(),
+            meter: None,
         };
         [self.mutant, original.program].into_iter().find_map(|program| {
             let mut explorer =

@@ -1,0 +1,126 @@
+//! Meets a goal about constants, functors and equality by writing what it asks for into the hint.
+
+use clpconc_term::{Arguments, Atom, Kinds, Term, deep};
+
+use super::edits::Edits;
+use crate::claim::Claim;
+use crate::model::nth_name;
+use crate::{Formula, Sort, Var};
+
+pub fn meet(goal: Claim, edits: &mut Edits) -> Option<()> {
+    Writer { edits, used: None }.meet(goal)
+}
+
+struct Writer<'e, 'a> {
+    edits: &'e mut Edits<'a>,
+    used: Option<Used>,
+}
+
+/// Bit n stands for the integer n + 1, and for the nth letter.
+#[derive(Clone, Copy, Default)]
+struct Used {
+    integers: u128,
+    letters: u32,
+}
+
+impl Writer<'_, '_> {
+    fn meet(&mut self, claim: Claim) -> Option<()> {
+        match (claim.formula, claim.positive) {
+            (Formula::And(parts), true) => {
+                deep(|| parts.iter().try_for_each(|part| self.meet(Claim::new(part, true))))
+            }
+            // A near miss: only the last part is broken.
+            (Formula::And(parts), false) => deep(|| self.meet(Claim::new(parts.last()?, false))),
+            (Formula::Is(var, term), true) => self.edits.set(*var, term.clone()),
+            (&Formula::Functor(var, name, arity), true) => self.give_functor(var, name, arity),
+            (&Formula::Equal(first, second), true) => {
+                let value = self.edits.value(first)?.clone();
+                self.edits.set(second, value)
+            }
+            (&Formula::Is(var, Term::Atom(Atom::NIL)), false)
+                if let Some((Sort::List(_), _)) = self.range(var) =>
+            {
+                self.give_functor(var, Atom::CONS, 2)
+            }
+            (
+                &Formula::Is(var, _) | &Formula::Functor(var, ..) | &Formula::Equal(_, var),
+                false,
+            ) => {
+                let query = self.edits.query;
+                let value = self.fresh(query.variables.sort_and_room(var, query.inputs)?.0)?;
+                self.edits.set(var, value)
+            }
+            _ => None,
+        }
+    }
+
+    fn range(&self, var: Var) -> Option<(&Sort, Option<u32>)> {
+        self.edits.query.variables.sort_and_room(var, self.edits.query.inputs)
+    }
+
+    fn give_functor(&mut self, var: Var, name: Atom, arity: u32) -> Option<()> {
+        if let Some(Term::Compound(has)) = self.edits.value(var)
+            && (has.name, has.args.len()) == (name, arity as usize)
+        {
+            return Some(());
+        }
+        let query = self.edits.query;
+        let (sort, _) =
+            query.variables.sort_and_room(var, query.inputs).filter(|it| it.1 != Some(0))?;
+        let args: Option<Arguments> = (0..arity).map(|it| self.fresh(sort.argument(it))).collect();
+        self.edits.set(var, Term::compound(name, args?))
+    }
+
+    /// A leaf of the sort that differs from the others, unless it is the end of a list.
+    fn fresh(&mut self, sort: &Sort) -> Option<Term> {
+        let hint = self.edits.query.hint?;
+        match sort {
+            Sort::List(_) => Some(Term::NIL),
+            Sort::Of(kinds) if kinds.contains(Kinds::ATOM) => {
+                self.used.get_or_insert_with(|| Used::in_terms(hint)).take_letter()
+            }
+            Sort::Integer { .. } => {
+                self.used.get_or_insert_with(|| Used::in_terms(hint)).take_integer()
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Used {
+    fn in_terms(terms: &[Term]) -> Used {
+        let mut used = Used::default();
+        used.add(terms);
+        used
+    }
+
+    fn add(&mut self, mut terms: &[Term]) {
+        while let [term, rest @ ..] = terms {
+            terms = rest;
+            match term {
+                Term::Compound(compound) if rest.is_empty() => terms = &compound.args,
+                Term::Compound(compound) => deep(|| self.add(&compound.args)),
+                Term::Integer(value) if let Some(value @ 1..=128) = value.to_i64() => {
+                    self.integers |= 1 << (value - 1)
+                }
+                Term::Atom(atom) if let Some(letter) = crate::model::letter_number(*atom) => {
+                    self.letters |= 1 << letter
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn take_integer(&mut self) -> Option<Term> {
+        let bit = self.integers.trailing_ones();
+        self.integers |= 1u128.checked_shl(bit)?;
+        Some(Term::integer(i64::from(bit) + 1))
+    }
+
+    fn take_letter(&mut self) -> Option<Term> {
+        let bit = self.letters.trailing_ones();
+        let name = nth_name(bit);
+        self.letters |= 1 << crate::model::letter_number(name)?;
+        Some(Term::Atom(name))
+    }
+}

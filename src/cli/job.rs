@@ -1,0 +1,117 @@
+//! The making of suites, for `run` and `merge`: whole, as one shard, or from the shares of all.
+
+use std::path::Path;
+
+use super::output::OutputArguments;
+use super::previous::{PreviousArguments, tell_changes};
+use super::progress::ProgressLine;
+use super::reports::{Outputs, Threshold};
+use super::session::Session;
+use super::shards::{Recipe, Recorder, Shares};
+use super::stats::Stats;
+use super::task::Task;
+use super::{Refusal, Status, terminal};
+use crate::explore::Shard;
+use crate::load::Loaded;
+use crate::modes::{self, Mode};
+use crate::report::{Format, Report};
+use crate::suite::{self, Plan, Progress, SavedShard, Suite};
+
+pub struct Job<'a> {
+    pub task: &'a Task,
+    pub session: &'a Session<'a>,
+    pub output: &'a Outputs<Report<'static>>,
+    pub threshold: &'a Threshold,
+    pub portion: Portion<'a>,
+    pub stats: &'a Stats,
+}
+
+pub enum Portion<'a> {
+    Whole(&'a PreviousArguments),
+    Shard(Recorder),
+    Merged(Shares),
+}
+
+impl Job<'_> {
+    pub fn run_file(&self) -> Result<Status, Refusal> {
+        let Job { task, session, output, stats, .. } = *self;
+        stats.enter("loading");
+        let loaded = session.load(&task.file, task.mentions())?;
+        let modes = modes::entries(&loaded, &task.predicates).map_err(Refusal::new)?;
+        let plan = Plan { shard: self.shard(), ..self.plan(&task.file, &loaded, output)? };
+        if plan.shard.is_some_and(|shard| shard.count > 1) && !plan.can_be_split() {
+            terminal::warn(
+                "warning: the paths of one predicate are shared out only under --keep paths with --depth or --decisions",
+            );
+        }
+
+        stats.enter("exploring");
+        let line = ProgressLine::new();
+        let show = |progress| match progress {
+            Progress::Exploring { paths } => line.show(format_args!("exploring: {paths} paths")),
+            Progress::Mutating { done, of } => {
+                stats.enter("choosing tests");
+                line.show(format_args!("choosing tests: mutant {done} of {of}"))
+            }
+        };
+        let suite = self.suite(&task.file, &loaded, modes, &plan, &show)?;
+        drop(line);
+
+        stats.enter("writing");
+        let shard = self.saved_shard()?;
+        let report =
+            Report { shard: shard.as_ref(), ..session.report(&loaded, &suite, &task.file, output) };
+        output.publish(&report)?;
+        tell_changes(&plan.previous, &suite);
+        Ok(self.threshold.status(report.branches(), Status::Done))
+    }
+
+    pub fn shard(&self) -> Option<Shard> {
+        if let Portion::Shard(recorder) = &self.portion { Some(recorder.shard) } else { None }
+    }
+
+    /// `target` is where the suite of this source will go.
+    pub fn plan(
+        &self,
+        source: &Path,
+        loaded: &Loaded,
+        target: &OutputArguments,
+    ) -> Result<Plan, Refusal> {
+        let mut plan = Plan { meter: self.stats.meter(), ..self.task.plan(self.session, loaded)? };
+        if let Portion::Whole(previous) = self.portion {
+            plan.previous = previous.read(target, source, loaded)?;
+        }
+        Ok(plan)
+    }
+
+    pub fn suite(
+        &self,
+        source: &Path,
+        loaded: &Loaded,
+        modes: Vec<Mode>,
+        plan: &Plan,
+        show: &(dyn Fn(Progress) + Sync),
+    ) -> Result<Suite, Refusal> {
+        let mut suite = match &self.portion {
+            Portion::Merged(shares) => suite::merge(loaded, modes, plan, shares.take(source)?),
+            _ => suite::generate(loaded, modes, plan, show),
+        };
+        if let Ok(suite) = &mut suite {
+            self.session.hosts.verify(&self.session.request(source, Vec::new()), loaded, suite)?;
+        }
+        if let Portion::Shard(recorder) = &self.portion {
+            recorder.record(source, loaded, suite.as_ref());
+        }
+        suite.map_err(Refusal::new)
+    }
+
+    /// What the result must hold to be merged, if it is that of a shard.
+    pub fn saved_shard(&self) -> Result<Option<SavedShard>, Refusal> {
+        let (Portion::Shard(recorder), Format::Json) = (&self.portion, self.output.format()) else {
+            return Ok(None);
+        };
+        let (task, loading) = (self.task.clone(), self.session.loading().clone());
+        let recipe = Recipe { task, loading, host: self.session.hosts.lender().is_some() };
+        recorder.saved(&recipe, self.session.cancellation()).map(Some)
+    }
+}

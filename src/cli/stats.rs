@@ -1,0 +1,86 @@
+//! `--stats` and `--dump-smt`.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Seek};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
+
+use clap::Args;
+
+use super::{Refusal, output, terminal};
+use crate::explore::Meter;
+use crate::report::write_stats;
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct StatsArguments {
+    /// Show where the time and the solver's queries went.
+    #[arg(long)]
+    stats: bool,
+    /// Write the search's queries to this file as SMT-LIB. The work then runs on one thread.
+    #[arg(long, value_name = "FILE")]
+    dump_smt: Option<PathBuf>,
+}
+
+/// By default it measures nothing.
+#[derive(Default)]
+pub struct Stats {
+    is_shown: bool,
+    meter: Option<Arc<Meter>>,
+    /// The queries wait in a temporary file until all are there.
+    dump: Option<(File, PathBuf)>,
+    phases: Mutex<Vec<(&'static str, Instant)>>,
+}
+
+impl StatsArguments {
+    /// The threads that keep the dumped queries in one order.
+    pub fn jobs(&self) -> Option<NonZeroUsize> {
+        self.dump_smt.as_ref().map(|_| NonZeroUsize::MIN)
+    }
+
+    pub fn start(&self, input: &Path) -> Result<Stats, Refusal> {
+        let mut stats = Stats { is_shown: self.stats, ..Stats::default() };
+        stats.meter = self.stats.then(Arc::default);
+        if let Some(path) = &self.dump_smt {
+            output::check(path, input)?;
+            let files = tempfile::tempfile().and_then(|file| Ok((file.try_clone()?, file)));
+            let (writer, reader) = files.map_err(Refusal::new)?;
+            stats.meter = Some(Arc::new(Meter::dumping_to(BufWriter::new(writer))));
+            stats.dump = Some((reader, path.clone()));
+        }
+        Ok(stats)
+    }
+}
+
+impl Stats {
+    pub fn meter(&self) -> Option<Arc<Meter>> {
+        self.meter.clone()
+    }
+
+    /// Ends the phase before this one, unless that is the same.
+    pub fn enter(&self, phase: &'static str) {
+        let mut phases = self.phases.lock().unwrap_or_else(PoisonError::into_inner);
+        if phases.last().is_none_or(|(last, _)| *last != phase) {
+            phases.push((phase, Instant::now()));
+        }
+    }
+
+    pub fn finish(self) -> Result<(), Refusal> {
+        let Some(meter) = &self.meter else { return Ok(()) };
+        if self.is_shown {
+            let starts = self.phases.into_inner().unwrap_or_else(PoisonError::into_inner);
+            let ends = starts.iter().skip(1).map(|(_, start)| *start).chain([Instant::now()]);
+            let phases = starts.iter().zip(ends).map(|((name, start), end)| (*name, end - *start));
+            let phases: Vec<_> = phases.collect();
+            terminal::remark(|out| write_stats(&phases, meter.readings(), out));
+        }
+        let Some((mut queries, path)) = self.dump else { return Ok(()) };
+        output::write_file(&path, |out| {
+            meter.finish_dump()?;
+            queries.rewind()?;
+            io::copy(&mut queries, out).map(drop)
+        })
+    }
+}

@@ -1,0 +1,70 @@
+//! What `run` is asked to test. Together with the options for loading, it decides the result.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use serde::{Deserialize, Serialize};
+
+use super::Refusal;
+use super::arguments::SearchArguments;
+use super::session::{Session, read_goals};
+use crate::explore::Supply;
+use crate::load::Loaded;
+use crate::suite::{Keep, Plan};
+use crate::syntax::Sentence;
+
+#[derive(Args, Clone, Serialize, Deserialize)]
+pub struct Task {
+    /// The Prolog file to test, or a folder to test every source below it.
+    #[arg(value_name = "FILE|DIR")]
+    pub file: PathBuf,
+    /// What to test: p/2, m:p/2, p//1, or a mode such as 'p(+list(integer),-)' [default: the file's entry points]
+    #[arg(value_name = "PRED")]
+    pub predicates: Vec<String>,
+    /// Which tests to keep.
+    #[arg(long, value_enum, default_value_t = Kept::Cover)]
+    keep: Kept,
+    /// Make the answers of read/1, random/1, get_time/1 or a dynamic predicate inputs. May be repeated.
+    #[arg(long, value_name = "PRED")]
+    input: Vec<String>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    search: SearchArguments,
+}
+
+#[derive(Clone, Copy, ValueEnum, Serialize, Deserialize)]
+enum Kept {
+    /// A short suite that keeps all coverage and kills the mutants that it can.
+    Cover,
+    /// One test for each path.
+    Paths,
+}
+
+impl Task {
+    pub fn mentions(&self) -> Vec<String> {
+        [&self.predicates[..], &self.search.mentions(), &self.input].concat()
+    }
+
+    pub fn plan(&self, session: &Session, loaded: &Loaded) -> Result<Plan, Refusal> {
+        Ok(Plan {
+            keep: match self.keep {
+                Kept::Cover => Keep::Cover,
+                Kept::Paths => Keep::Paths,
+            },
+            supplies: supplies(loaded, &self.input)?,
+            ..session.plan(loaded, &self.search)?
+        })
+    }
+}
+
+fn supplies(loaded: &Loaded, names: &[String]) -> Result<Vec<Supply>, Refusal> {
+    let supply = |(indicator, name): (Sentence, &String)| {
+        Supply::named(&loaded.program, loaded.module, &indicator.term).ok_or_else(|| {
+            Refusal::new(format_args!(
+                "--input {name}: the program must call it, and it must be {}",
+                Supply::CHOICES
+            ))
+        })
+    };
+    read_goals(loaded, "--input", names)?.into_iter().zip(names).map(supply).collect()
+}

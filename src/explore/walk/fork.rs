@@ -1,0 +1,84 @@
+//! What is left to explore below one path. It holds no formula, since its inputs give the path again.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use clpconc_solver::Formula;
+use clpconc_term::Term;
+
+use crate::machine::{PathCondition, Switch};
+
+/// Its flips come in this order: the cases, then the decisions from the last to the first.
+#[derive(Clone)]
+pub struct Fork {
+    pub values: Arc<[Term]>,
+    decisions: Range<usize>,
+    /// How many decisions its path has.
+    length: usize,
+    /// The alternatives that are left of the switch that follows those decisions.
+    cases: Option<(Switch, Range<usize>)>,
+}
+
+impl Fork {
+    pub fn new(values: Arc<[Term]>, first_new: usize, path: &PathCondition) -> Fork {
+        let length = path.decisions.len();
+        Fork { values, decisions: first_new..length, length, cases: None }
+    }
+
+    /// The position of the earliest decision that it flips.
+    pub fn depth(&self) -> usize {
+        self.cases
+            .as_ref()
+            .filter(|_| self.decisions.is_empty())
+            .map_or(self.decisions.start, |it| it.0.decision)
+    }
+
+    /// How many choices are known to lie below it, as a guess at its size.
+    pub fn promise(&self) -> usize {
+        self.length - self.depth() + self.cases.as_ref().map_or(0, |(_, cases)| cases.len())
+    }
+
+    /// The decisions and cases that are left.
+    pub fn len(&self) -> usize {
+        self.decisions.len() + self.cases.as_ref().map_or(0, |(_, cases)| cases.len())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The next decision to flip, and the condition for going another way there.
+    /// The path must be that of the fork's inputs as far as its remaining decisions.
+    pub fn next_flip(&mut self, path: &PathCondition) -> Option<(usize, Formula)> {
+        loop {
+            if let Some((switch, cases)) = &mut self.cases
+                && let Some(case) = cases.next()
+            {
+                return Some((switch.decision, switch.alternative(case)));
+            }
+            let index = self.decisions.next_back()?;
+            self.cases =
+                path.switch(index).map(|switch| (switch.clone(), 0..switch.alternatives()));
+            if self.cases.is_none() && path.alternatives(index) > 0 {
+                return Some((index, path.alternative(index, 0)));
+            }
+        }
+    }
+
+    /// The flips that come first and those that come later, about half of them each.
+    pub fn halves(self) -> [Fork; 2] {
+        let Fork { values, decisions, length, cases } = self;
+        let fork = |decisions, cases| Fork { values: values.clone(), decisions, length, cases };
+        match cases.filter(|(_, cases)| !cases.is_empty()) {
+            Some((switch, Range { start, end })) => {
+                let middle = start.midpoint(end + 1);
+                let first = fork(0..0, Some((switch.clone(), start..middle)));
+                [first, fork(decisions, Some((switch, middle..end)))]
+            }
+            None => {
+                let middle = decisions.start.midpoint(decisions.end);
+                [fork(middle..decisions.end, None), fork(decisions.start..middle, None)]
+            }
+        }
+    }
+}
