@@ -97,7 +97,11 @@ impl Linear {
     }
 
     /// Adds `coefficient · var`.
+    #[inline]
     pub fn add_term(&mut self, var: Var, coefficient: Int) {
+        if self.terms.last().is_none_or(|last| last.0 < var) && !coefficient.is_zero() {
+            return self.terms.push((var, coefficient));
+        }
         match self.terms.binary_search_by_key(&var, |term| term.0) {
             Ok(index) => {
                 self.terms[index].1 += &coefficient;
@@ -112,6 +116,7 @@ impl Linear {
 
     /// Adds `factor · other`.
     pub fn add_scaled(&mut self, other: &Linear, factor: &Int) {
+        self.terms.reserve(other.terms.len().saturating_sub(self.terms.len()));
         for (var, coefficient) in &other.terms {
             self.add_term(*var, coefficient * factor);
         }

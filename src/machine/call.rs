@@ -36,6 +36,7 @@ impl<'r> Machine<'r> {
         self.call(self.program.predicate(key), key, self.next)
     }
 
+    #[inline(never)]
     fn call_other(
         &mut self,
         mut predicate: Option<&'r Predicate>,

@@ -27,7 +27,11 @@ impl<'r> Candidates<'r> {
         let fits = |(_, clause): &(usize, &Clause)| clause.may_match(key);
         match self {
             Candidates::Program(clauses) => {
-                (from..).zip(clauses[from..].iter().map(Arc::as_ref)).find(fits)
+                let mut position = from;
+                while !clauses.get(position)?.may_match(key) {
+                    position += 1;
+                }
+                Some((position, &clauses[position]))
             }
             Candidates::Indexed(predicate, positions) => {
                 let later = &positions[positions.partition_point(|&it| (it as usize) < from)..];
@@ -78,7 +82,7 @@ impl<'r> Machine<'r> {
             let first = candidates.find(0, Cell::NONE).map(|(_, clause)| clause);
             recorder.choice(machine, first, caller)
         })?;
-        let key = self.args.first().map_or(Cell::NONE, |&first| self.index_key(first));
+        let key = if let [first, ..] = self.args[..] { self.index_key(first) } else { Cell::NONE };
         let (mark, frame, choices) = (self.mark(), self.free_frame(caller), self.choices.len());
         let mut candidate = candidates.find(from, key);
         while let Some((position, clause)) = candidate {

@@ -4,18 +4,25 @@
 use clpconc_solver::Var;
 use clpconc_term::Term;
 
-use super::Machine;
 use super::choice::Candidates;
 use super::shadow::Switch;
+use super::solve::Continuation;
 use super::survey::Survey;
+use super::{Machine, Step};
 use crate::program::{Cell, Index, Predicate, Tag};
 
 /// Fewer clauses are decided one by one, on their whole heads, which gives fewer paths.
 const LEAST_FOR_SWITCH: usize = 256;
 
 impl<'r> Machine<'r> {
+    /// Stands apart, so that the call of a small predicate is compiled for that case alone.
+    #[inline(never)]
+    pub(super) fn choose_by_index(&mut self, predicate: &'r Predicate, caller: Continuation<'r>) -> Step<bool> {
+        let candidates = self.candidates(predicate);
+        self.choose(candidates, 0, caller)
+    }
+
     /// The clauses that the arguments can match, or more.
-    #[inline(always)]
     pub(super) fn candidates(&mut self, predicate: &'r Predicate) -> Candidates<'r> {
         match predicate.clauses.len() {
             ..Index::LEAST_CLAUSES => Candidates::Program(&predicate.clauses),
@@ -23,7 +30,6 @@ impl<'r> Machine<'r> {
         }
     }
 
-    #[inline(never)]
     fn look_up(&mut self, predicate: &'r Predicate) -> Option<Candidates<'r>> {
         // The trace of the rules and a survey show every head that is tried.
         if self.recorder.is_some() || self.survey != Survey::Never {

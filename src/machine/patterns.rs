@@ -37,15 +37,25 @@ impl Machine<'_> {
     }
 
     fn build_structure(&mut self, functor: Cell, args: &[Pattern]) -> Step<Cell> {
+        if let [left, right] = args {
+            let cells = [functor, self.build_argument(left)?, self.build_argument(right)?];
+            self.heap.extend_from_slice(&cells);
+            return Ok(Cell::new(Tag::Structure, self.heap.len() - cells.len()));
+        }
         let start = self.heap.len();
         self.heap.resize(start + 1 + args.len(), functor);
         for (address, pattern) in (start + 1..).zip(args) {
-            // A new variable gets a cell of its own: in the argument's, `setarg/3` would bind it.
-            let argument = self.build(pattern)?;
-            // As in SWI-Prolog, undoing an earlier binding leaves the term whole: `nb_linkarg/3` needs that.
-            self.heap[address] = self.deref(argument);
+            self.heap[address] = self.build_argument(pattern)?;
         }
         Ok(Cell::new(Tag::Structure, start))
+    }
+
+    /// A new variable gets a cell of its own: in the argument's, `setarg/3` would bind it. And as in
+    /// SWI-Prolog, undoing an earlier binding leaves the term whole: `nb_linkarg/3` needs that.
+    #[inline(always)]
+    fn build_argument(&mut self, pattern: &Pattern) -> Step<Cell> {
+        let argument = self.build(pattern)?;
+        Ok(self.deref(argument))
     }
 
     #[cold]

@@ -7,9 +7,10 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
+use super::choice::Candidates;
 use super::solve::Continuation;
 use super::{Machine, Step};
-use crate::program::{Clause, Instruction, Predicate, ProbeId};
+use crate::program::{Clause, Index, Instruction, Predicate, ProbeId};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Survey {
@@ -34,8 +35,10 @@ impl<'r> Machine<'r> {
             self.push_retry(clauses, caller);
             self.survey = Survey::Running;
         }
-        let candidates = self.candidates(predicate);
-        self.choose(candidates, 0, caller)
+        match clauses.len() {
+            ..Index::LEAST_CLAUSES => self.choose(Candidates::Program(clauses), 0, caller),
+            _ => self.choose_by_index(predicate, caller),
+        }
     }
 
     /// Notes that a head matched in a survey, which then goes on to the next: it gives `false`.

@@ -1,7 +1,6 @@
 //! Tests as a few bytes each, and tables of what they have in common.
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
 use clpconc_term::{Arguments, Atom, Compound, Term, deep};
 use rustc_hash::FxHashMap;
@@ -113,10 +112,12 @@ impl Packed {
 
 impl Tables {
     fn constant(&mut self, constant: &Term) -> u64 {
-        *self.positions.entry(constant.clone()).or_insert_with(|| {
-            self.constants.push(constant.clone());
-            self.constants.len() - 1
-        }) as u64
+        if let Some(&position) = self.positions.get(constant) {
+            return position as u64;
+        }
+        self.positions.insert(constant.clone(), self.constants.len());
+        self.constants.push(constant.clone());
+        self.constants.len() as u64 - 1
     }
 
     fn intern(&mut self, setting: Setting) -> usize {
@@ -169,9 +170,8 @@ impl Packer<'_> {
     #[inline]
     fn leaf(&mut self, term: &Term, inputs: &[Term]) -> bool {
         let (kind, number) = match term {
-            Term::Compound(compound) => {
-                let is_it =
-                    |input: &Term| matches!(input, Term::Compound(it) if Arc::ptr_eq(it, compound));
+            Term::Compound(_) => {
+let is_it = |input: &Term| input.is_shared_with(term);
                 let Some(position) = inputs.iter().position(is_it) else { return false };
                 (node::EARLIER, position as u64)
             }

@@ -12,9 +12,9 @@ use super::Test;
 use super::packing::Packed;
 
 const MOST_HELD_BYTES: usize = 8 << 20;
-const BATCH_BYTES: usize = 32 << 10;
-/// So many batches are unpacked at a time, on all threads.
-const BATCHES_AT_ONCE: usize = 32;
+const BATCH_BYTES: usize = 8 << 10;
+/// So many are unpacked at a time for each thread. More would no longer fit its cache.
+const BATCHES_PER_THREAD: usize = 8;
 
 #[derive(Default)]
 pub struct Tests {
@@ -72,7 +72,7 @@ impl Tests {
         &self,
         convert: impl Fn(&mut dyn Iterator<Item = Test>) -> T + Sync,
     ) -> impl Iterator<Item = T> {
-        self.batches.chunks(BATCHES_AT_ONCE).flat_map(move |batches| {
+        self.batches.chunks(BATCHES_PER_THREAD * rayon::current_num_threads()).flat_map(move |batches| {
             let convert = |batch: &Batch| convert(&mut batch.packed.tests(self.bytes(batch)));
             batches.par_iter().map(convert).collect::<Vec<_>>()
         })

@@ -2,12 +2,21 @@
 
 use std::fmt::{Display, Write};
 
+use clpconc_term::Int;
+
 use super::characters::{
     continues_word, is_printable, is_solo, is_symbol, starts_variable, starts_word,
 };
 
 pub(super) fn append(out: &mut String, value: impl Display) {
     write!(out, "{value}").expect("a String takes any text");
+}
+
+pub(super) fn write_integer(out: &mut String, value: &Int) {
+    match value.to_i64() {
+        Some(small) => out.push_str(itoa::Buffer::new().format(small)),
+        None => append(out, value),
+    }
 }
 
 /// Whether an atom with this text is read back without quotes.

@@ -2,6 +2,8 @@
 //!
 //! A space is written only where two tokens would otherwise be read as one, or as something else.
 
+use std::sync::LazyLock;
+
 use clpconc_term::{Atom, Term, atom, deep};
 use dashu_int::IBig;
 
@@ -9,7 +11,7 @@ use super::characters::{continues_word, is_symbol};
 use super::dict;
 use super::operators::{Op, Operators};
 use super::spelling::{
-    append, is_bare_atom, is_variable_name, letter_name, write_float, write_letter_name,
+    append, is_bare_atom, is_variable_name, letter_name, write_float, write_integer, write_letter_name,
     write_quoted,
 };
 
@@ -80,8 +82,9 @@ pub fn write_term(
 
 /// The term as text that reads back under the standard operators, with variables `A`, `B`, ...
 pub fn term_text(term: &Term) -> String {
-    let mut text = String::new();
-    write_term(&mut text, term, &Operators::default(), &WriteOptions::READABLE, &mut letter_name);
+    static STANDARD: LazyLock<Operators> = LazyLock::new(Operators::default);
+    let mut text = String::with_capacity(128);
+    write_term(&mut text, term, &STANDARD, &WriteOptions::READABLE, &mut letter_name);
     text
 }
 
@@ -113,7 +116,7 @@ impl Writer<'_> {
                 (self.name_variable)(self.out, *number);
                 self.last = Last::Token('_');
             }
-            Term::Integer(value) => self.token(sign(value.is_negative()), |out| append(out, value)),
+            Term::Integer(value) => self.token(sign(value.is_negative()), |out| write_integer(out, value)),
             Term::Rational(value) => {
                 let (numerator, denominator) = (value.numerator(), value.denominator());
                 self.token(sign(*numerator < IBig::ZERO), |out| {
@@ -303,7 +306,7 @@ impl Writer<'_> {
 
     fn is_bare(&self, name: Atom) -> bool {
         let text = name.as_str();
-        let is_wide = || self.options.quote_wide && text.chars().any(|letter| letter > 'ÿ');
+        let is_wide = || self.options.quote_wide && !text.is_ascii() && text.chars().any(|letter| letter > 'ÿ');
         name == Atom::NIL || is_bare_atom(text) && !is_wide()
     }
 

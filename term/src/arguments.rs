@@ -1,9 +1,9 @@
 //! The arguments of a compound. Up to two lie inside it, so that a list cell is one allocation.
 
 use std::ops::Deref;
-use std::sync::Arc;
 
 use smallvec::SmallVec;
+use triomphe::Arc;
 
 use crate::{Term, deep};
 
@@ -74,11 +74,16 @@ impl Arguments {
         }
     }
 
-    /// Drops the arguments but the last, which it gives.
     #[inline]
-    fn drop_all_but_last(&mut self) -> Option<Term> {
+    fn has_compound(&self) -> bool {
+        self.iter().any(|argument| matches!(argument, Term::Compound(_)))
+    }
+
+    /// Takes out the last argument. The others are dropped too if that could run deep.
+    #[inline]
+    fn detach_last(&mut self) -> Option<Term> {
         let last = self.0.pop();
-        if self.iter().any(|argument| matches!(argument, Term::Compound(_))) {
+        if self.has_compound() {
             deep(|| self.0.clear());
         }
         last
@@ -87,13 +92,20 @@ impl Arguments {
 
 /// Terms are deepest in their last argument, so that is followed by a loop.
 impl Drop for Arguments {
+    #[inline]
     fn drop(&mut self) {
-        let mut last = self.drop_all_but_last();
-        while let Some(Term::Compound(shared)) = last
-            && let Some(mut compound) = Arc::into_inner(shared)
-        {
-            last = compound.args.drop_all_but_last();
-            compound.args.0.clear();
+        if self.has_compound() {
+            drop_chain(self);
         }
+    }
+}
+
+#[inline(never)]
+fn drop_chain(arguments: &mut Arguments) {
+    let mut last = arguments.detach_last();
+    while let Some(Term::Compound(shared)) = last
+        && let Ok(mut compound) = Arc::try_unique(shared)
+    {
+        last = compound.args.detach_last();
     }
 }

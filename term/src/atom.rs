@@ -41,6 +41,7 @@ impl Atom {
         Atom::new(character.encode_utf8(&mut [0; 4]))
     }
 
+    #[inline]
     pub fn as_str(self) -> &'static str {
         INTERNER.texts[self.0 as usize]
     }

@@ -19,7 +19,8 @@ pub enum Term {
     /// An atom, or `[]`.
     Atom(Atom),
     String(Atom),
-    Compound(Arc<Compound>),
+    /// This `Arc` has no weak count, so its last owner frees it with no atomic write.
+    Compound(triomphe::Arc<Compound>),
 }
 
 /// A name applied to arguments, of which there may be none: `f()`.
@@ -51,7 +52,7 @@ impl Term {
     /// A compound that remembers where its arguments stand in a file.
     #[inline]
     pub fn located(name: Atom, args: impl Into<Arguments>, offsets: impl Into<Box<[u32]>>) -> Term {
-        Term::Compound(Arc::new(Compound { name, args: args.into(), offsets: offsets.into() }))
+        Term::Compound(triomphe::Arc::new(Compound { name, args: args.into(), offsets: offsets.into() }))
     }
 
     /// A goal: an atom if there are no arguments, else a compound.
@@ -134,6 +135,12 @@ impl Term {
             Term::Compound(compound) => compound.offsets.get(argument).copied(),
             _ => None,
         }
+    }
+
+    /// Whether both are one and the same compound in memory.
+    #[inline]
+    pub fn is_shared_with(&self, other: &Term) -> bool {
+        matches!((self, other), (Term::Compound(a), Term::Compound(b)) if triomphe::Arc::ptr_eq(a, b))
     }
 
     /// The head and tail of a list cell.
@@ -231,7 +238,7 @@ impl PartialEq for Term {
             (Term::Float(a), Term::Float(b)) => a.to_bits() == b.to_bits(),
             (Term::Atom(a), Term::Atom(b)) | (Term::String(a), Term::String(b)) => a == b,
             (Term::Compound(a), Term::Compound(b)) => {
-                Arc::ptr_eq(a, b) || (a.name == b.name && deep(|| a.args == b.args))
+                self.is_shared_with(other) || (a.name == b.name && deep(|| a.args == b.args))
             }
             _ => false,
         }
@@ -241,6 +248,7 @@ impl PartialEq for Term {
 impl Eq for Term {}
 
 impl Hash for Term {
+    #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.kind().hash(state);
         match self {

@@ -1,6 +1,5 @@
 //! Builds the value of a compound class. Subterms that do not change stay shared with the hint.
 
-use std::sync::Arc;
 
 use clpconc_term::{Atom, Kinds, Term, deep};
 
@@ -108,7 +107,7 @@ impl Builder<'_, '_> {
 /// Equality that does not look inside compounds.
 fn is_shared(left: &Term, right: &Term) -> bool {
     match (left, right) {
-        (Term::Compound(left), Term::Compound(right)) => Arc::ptr_eq(left, right),
+        (Term::Compound(_), _) => left.is_shared_with(right),
         _ => left == right,
     }
 }

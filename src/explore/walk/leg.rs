@@ -15,7 +15,10 @@ use crate::explore::{
 };
 use crate::machine::{Arenas, Limit};
 
-/// When a leg may end: after so much work, and so many runs.
+/// What a leg really does. It first runs its fork again, which must be a small part of that.
+const WORK: u64 = 200_000;
+
+/// A leg makes at least so many runs, and then ends early when it has used this much of the budget.
 #[derive(Clone, Copy)]
 pub struct Length {
     pub work: u64,
@@ -30,6 +33,8 @@ struct Leg<'r, H> {
     /// The innermost last. The track's path is that of each, as far as its remaining decisions.
     forks: Vec<Fork>,
     runs: u64,
+    /// The part of the work in its summary that its runs took over from earlier ones.
+    saved_work: u64,
     stretch: Stretch<H>,
 }
 
@@ -49,6 +54,7 @@ pub fn walk<H: Harvest>(
         solver: options.solver(),
         forks: Vec::new(),
         runs: 0,
+saved_work: 0,
         stretch: Stretch { harvest, summary: Summary::exhausted() },
     };
     if leg.go(start, length).is_none() {
@@ -71,9 +77,7 @@ impl<H: Harvest> Leg<'_, H> {
                 self.forks.push(fork);
             }
         }
-        while self.runs < length.runs
-            || self.stretch.summary.work + self.solver.work() < length.work
-        {
+        while !self.has_gone(length) {
             let Some(fork) = self.forks.last_mut() else { break };
             match fork.next_flip(self.track.path()) {
                 Some((index, goal)) => self.flip(index, &goal)?,
@@ -81,6 +85,11 @@ impl<H: Harvest> Leg<'_, H> {
             }
         }
         Some(())
+    }
+
+    fn has_gone(&self, length: Length) -> bool {
+        let work = self.stretch.summary.work + self.solver.work();
+        self.runs >= length.runs && (work - self.saved_work >= WORK || work >= length.work)
     }
 
     fn flip(&mut self, index: usize, goal: &Formula) -> Option<()> {
@@ -139,6 +148,7 @@ impl<H: Harvest> Leg<'_, H> {
             self.runner.confirm(values, run, path);
         self.runs += 1;
         summary.work += run.work(path) + steps;
+self.saved_work += self.track.saved_work().min(run.work(path));
         summary.note_run(&run, path, was_predicted, first_new, self.options);
         if let Ending::Limit(limit) = run.observation.ending {
             summary.note(run.place, Caveat::Limit(limit));

@@ -25,8 +25,7 @@ use leg::Length;
 
 /// So many legs run at once, however many threads there are: the budget then ends at the same place.
 const LEGS_PER_ROUND: usize = 128;
-/// A leg first runs its fork again, which must be a small part of it.
-const LEG: Length = Length { work: 300_000, runs: 8 };
+const LEAST_RUNS_PER_LEG: u64 = 8;
 
 /// Keeps what is wanted of the paths of one leg, on that leg's thread.
 pub trait Harvest: Send {
@@ -111,7 +110,7 @@ impl<'a, H: Harvest> Walk<'a, H> {
         let to_do = self.parts.iter().enumerate().filter(|(_, it)| matches!(it.1, Part::ToDo(_)));
         let end = to_do.map(|(position, _)| position + 1).take(LEGS_PER_ROUND).last().unwrap_or(0);
         let left = self.options.budget.saturating_sub(self.work);
-        let length = Length { work: LEG.work.min(left / LEGS_PER_ROUND as u64), ..LEG };
+        let length = Length { work: left / LEGS_PER_ROUND as u64, runs: LEAST_RUNS_PER_LEG };
         let advance = |(rank, part)| match part {
             Part::Done(stretch) => (rank, stretch, Vec::new(), 0),
             Part::ToDo(start) => {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use clpconc_term::Term;
 
 use crate::explore::answers::Progress;
+use crate::explore::run::DECISION_WORK;
 use crate::explore::{Meter, Options, Run, Runner};
 use crate::machine::{Arenas, Machine, PathCondition};
 
@@ -14,11 +15,12 @@ pub struct Track<'r> {
     arenas: &'r Arenas,
     /// As the last run left them.
     state: Option<(Machine<'r>, Progress)>,
+    saved_work: u64,
 }
 
 impl<'r> Track<'r> {
     pub fn new(runner: &'r Runner<'r>, options: &'r Options, arenas: &'r Arenas) -> Track<'r> {
-        Track { runner, options, arenas, state: None }
+        Track { runner, options, arenas, state: None, saved_work: 0 }
     }
 
     /// Runs inputs that make the first `shared` decisions of the last run.
@@ -34,6 +36,7 @@ impl<'r> Track<'r> {
         if resumes && let Some((machine, progress)) = &mut self.state {
             let stage = machine.rewind(shared, values);
             let shared_steps = machine.steps();
+self.saved_work = shared_steps + DECISION_WORK * machine.path_condition().decisions.len() as u64;
             return (self.runner.observe(machine, progress, stage), shared_steps);
         }
         let mut machine = self.runner.machine(self.arenas);
@@ -45,6 +48,11 @@ impl<'r> Track<'r> {
         let (machine, progress) = self.state.insert((machine, progress));
         (self.runner.observe_lockstep(machine, values, progress), 0)
     }
+
+    /// The work that the last run did not have to repeat.
+pub fn saved_work(&self) -> u64 {
+self.saved_work
+}
 
     /// The last run's path, to be flipped at a decision. The next run must share no more than that.
     pub fn path_up_to(&mut self, decision: usize) -> &PathCondition {

@@ -1,7 +1,5 @@
 //! Runs the compiled expressions of `is/2` and the comparisons.
 
-use smallvec::SmallVec;
-
 use super::Number;
 use crate::machine::{Machine, Step};
 use crate::number::Function;
@@ -62,12 +60,15 @@ impl Machine<'_> {
             Expression::Integer(value) => Ok(Number::from(*value)),
             Expression::Value(slot) => self.evaluate(self.slot(*slot)),
             Expression::Term(pattern) => self.build(pattern).and_then(|term| self.evaluate(term)),
+            // From the right, as in `evaluate`.
+            Expression::Apply(function, args) if let [left, right] = &**args => {
+                let (right, left) = (self.value_of(right)?, self.value_of(left)?);
+                self.apply(*function, &[left, right])
+            }
             Expression::Apply(function, args) => {
-                let mut values = SmallVec::<[Number; 2]>::new();
-                // From the right, as in `evaluate`.
-                for arg in args.iter().rev() {
-                    values.insert(0, self.value_of(arg)?);
-                }
+                let values = args.iter().rev().map(|arg| self.value_of(arg));
+                let mut values = values.collect::<Step<Vec<_>>>()?;
+                values.reverse();
                 self.apply(*function, &values)
             }
         }

@@ -7,6 +7,8 @@ mod evaluate;
 mod operations;
 mod symbolic;
 
+use std::borrow::Cow;
+
 use clpconc_solver::{Formula, Linear};
 use clpconc_term::{Kinds, Term};
 
@@ -26,15 +28,20 @@ impl Number {
         Number { value, sum: None }
     }
 
+    #[inline]
     pub fn symbolic(value: Term, sum: Linear) -> Number {
-        Number { value, sum: sum.as_constant().is_none().then_some(sum) }
+        if sum.as_constant().is_some() { Number::plain(value) } else { Number { value, sum: Some(sum) } }
     }
 
     /// An integer as a sum, whether or not it depends on the inputs.
     pub fn linear(&self) -> Linear {
-        self.sum
-            .clone()
-            .unwrap_or_else(|| self.value.as_integer().cloned().unwrap_or_default().into())
+        self.as_linear().into_owned()
+    }
+
+    #[inline]
+    fn as_linear(&self) -> Cow<'_, Linear> {
+        let constant = || self.value.as_integer().cloned().unwrap_or_default().into();
+        self.sum.as_ref().map_or_else(|| Cow::Owned(constant()), Cow::Borrowed)
     }
 
     fn is_integer(&self) -> bool {
@@ -85,7 +92,7 @@ impl Machine<'_> {
             return holds;
         }
         let difference = match a.is_integer() && b.is_integer() {
-            true => Some(a.linear() - &b.linear()),
+            true => Some(a.linear() - &b.as_linear()),
             false if a.is_float() || b.is_float() => self.float_difference(a, b),
             false => None,
         };

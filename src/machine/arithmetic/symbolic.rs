@@ -82,14 +82,14 @@ impl Machine<'_> {
 
     fn binary(&mut self, function: Function, left: &Number, right: &Number) -> Option<Linear> {
         use Function::*;
-        let (x, y) = (left.linear(), right.linear());
+        let (x, y) = (left.linear(), right.as_linear());
         let small = y.as_constant().and_then(Int::to_i64);
         Some(match function {
             Add => x + &y,
             Subtract => x - &y,
-            Multiply => self.product(x, y),
-            Min => self.if_non_negative(&(y.clone() - &x), x, y),
-            Max => self.if_non_negative(&(x.clone() - &y), x, y),
+            Multiply => self.product(x, y.into_owned()),
+            Min => self.if_non_negative(&(right.linear() - &x), x, y.into_owned()),
+            Max => self.if_non_negative(&(x.clone() - &y), x, y.into_owned()),
             Divide | IntDivide | Div | Mod | Rem => self.division(function, left, right)?,
             ShiftLeft => {
                 let factor = self.shift_factor(right)?;
