@@ -14,7 +14,7 @@ pub(super) struct Account<'a> {
     pub identity: Identity,
     /// The file that was checked.
     pub checked: &'a str,
-    /// The goal, or other words for it, and what it does, both shortened.
+    /// The goal, or other words for it, and what it does.
     pub title: String,
     /// What the goal does, with its place.
     pub remark: SavedRemark,
@@ -22,7 +22,7 @@ pub(super) struct Account<'a> {
     pub goal: String,
     /// The innermost call first, each with its predicate as the message.
     pub stack: Vec<SavedRemark>,
-    /// All of it, as a compiler's message.
+    /// All of it, as a compiler's message, in which long terms are shortened.
     pub text: String,
 }
 
@@ -50,13 +50,14 @@ impl<T> Report<'_, T> {
     ) -> Account<'f> {
         let goal = named.write(&finding.goal, GOAL);
         let remark = self.remark(finding.kind.name(), finding.place, message(finding, named));
-        let subject = subject.unwrap_or_else(|| shortened(goal.clone()));
-        let title = format!("{subject} {}", shortened(remark.message.clone()));
+        let subject = subject.unwrap_or_else(|| goal.clone());
+        let title = format!("{subject} {}", remark.message);
         let frames = finding.stack.iter();
         let stack: Vec<_> =
             frames.map(|it| self.remark("call", it.place, it.predicate.to_string())).collect();
 
-        let (heading, help) = (format!("{title} [{}]", remark.kind), finding.kind.mend());
+        let [subject, deed] = [subject, remark.message.clone()].map(shortened);
+        let (heading, help) = (format!("{subject} {deed} [{}]", remark.kind), finding.kind.mend());
         let mut text = match self.loaded.program.source(finding.place) {
             Some(source) => {
                 source.annotate(finding.place.offset as usize, true, &heading, Some(help))

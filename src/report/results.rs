@@ -7,6 +7,9 @@ use super::words::limit_message;
 use crate::explore::{Ending, split_constraints};
 use crate::suite::Test;
 
+/// A test's goal, and the lines of its result.
+pub type Shown = (String, Vec<String>);
+
 /// One line for each answer, and one for how the run ended unless it simply did.
 pub fn results(named: &NamedGoal, test: &Test) -> Vec<String> {
     let observation = &test.observation;

@@ -3,11 +3,13 @@
 use std::io;
 
 use super::claim::Basis;
+use super::results::{Shown, results};
+use super::terms::{GOAL, NamedGoal};
 use super::words::{caveat_kind, caveat_message, counted};
 use super::{Cancellation, Format, Report, Screen, Writer, Written, text};
 use crate::explore::{StopReason, Summary};
 use crate::program::{Probe, ProbeKind};
-use crate::suite::{Gap, GapReason, Mutant, SavedCount, SavedRemark};
+use crate::suite::{Entry, Gap, GapReason, Mutant, SavedCount, SavedRemark, Test};
 
 impl Written for Report<'_> {
     fn write_text(&self, out: &mut Screen) -> io::Result<()> {
@@ -24,6 +26,15 @@ impl Written for Report<'_> {
 }
 
 impl Report<'_> {
+    /// What puts the tests of an entry in words.
+    pub(super) fn shown(&self, entry: &Entry) -> impl Fn(&Test) -> Shown {
+        let operators = self.operators(entry.mode.key.module);
+        move |test| {
+            let named = NamedGoal::new(&test.goal, &entry.mode, &operators);
+            (named.write(&test.goal, GOAL), results(&named, test))
+        }
+    }
+
     /// What was and was not established, in a sentence.
     pub(super) fn verdict(&self) -> String {
         let summaries = || self.suite.entries.iter().map(|entry| &entry.summary);

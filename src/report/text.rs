@@ -2,10 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::results::results;
 use super::screen::{ASIDE, HEADING, shortened};
 use super::tally::Tally;
-use super::terms::{GOAL, NamedGoal};
 use super::{Report, Screen};
 use crate::suite::Test;
 
@@ -20,11 +18,10 @@ pub fn write(report: &Report, out: &mut Screen) -> io::Result<()> {
         out.paint_line(ASIDE, format_args!("    {}", report.origin(&entry.mode)))?;
         report.write_assumptions(&entry.mode, "", out)?;
         writeln!(out)?;
-        let operators = report.operators(entry.mode.key.module);
+        let shown = report.shown(entry);
         let row = |test: Test| {
-            let named = NamedGoal::new(&test.goal, &entry.mode, &operators);
-            let results: Vec<_> = results(&named, &test).into_iter().map(shortened).collect();
-            (shortened(named.write(&test.goal, GOAL)), results)
+            let (goal, results) = shown(&test);
+            (shortened(goal), results.into_iter().map(shortened).collect::<Vec<_>>())
         };
         let mut rows = entry.tests.iter().map(row);
         let first: Vec<_> = rows.by_ref().take(ALIGNED_ROWS).collect();

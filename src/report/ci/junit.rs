@@ -7,12 +7,12 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use crate::check::{Audit, Examination, Verdict};
 use crate::report::finding::Account;
 use crate::report::quota::{MAX_TESTS, tests_per_entry};
-use crate::report::results::results;
+use crate::report::results::Shown;
 use crate::report::screen::legible;
-use crate::report::terms::{GOAL, NamedGoal};
 use crate::report::words::counted;
 use crate::report::{Project, Report, Tallied, Untested, check};
 use crate::sequence::Survey;
+use crate::suite::{Entry, Test};
 
 pub fn write_suite(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     write([suite(report.source_name(), tests(report, tests_per_entry([report])))], out)
@@ -34,7 +34,8 @@ pub fn write_audits(project: &Project<Audit>, out: &mut dyn Write) -> io::Result
 pub fn write_survey(report: &Report<Survey>, out: &mut dyn Write) -> io::Result<()> {
     let (file, accounts) = (report.source_name(), report.accounts());
     let faults = accounts.chunks(1).map(|fault| case(file, &fault[0].title, failure(fault)));
-    write([suite(file, faults.chain(tests(&report.of_tests(), MAX_TESTS)).collect())], out)
+    let tests = tests_of(file, report.entry(), MAX_TESTS, report.shown());
+    write([suite(file, faults.chain(tests).collect())], out)
 }
 
 fn write_folder<T: Tallied>(
@@ -67,30 +68,31 @@ fn verdicts(report: &Report<Audit>) -> Vec<TestCase> {
     report.suite.entries.iter().map(entry).collect()
 }
 
-/// A test passes, since it records what its goal does, unless that cannot be asserted.
 fn tests(report: &Report, quota: usize) -> Vec<TestCase> {
-    let mut cases = Vec::new();
-    for entry in &report.suite.entries {
-        let (class, operators) = (report.source_name(), report.operators(entry.mode.key.module));
-        cases.extend(entry.tests.iter().take(quota).map(|test| {
-            let named = NamedGoal::new(&test.goal, &entry.mode, &operators);
-            let results = results(&named, &test).join("\n");
-            let status =
-                if test.is_runnable() { TestCaseStatus::success() } else { skipped(&results) };
-            let mut case = case(class, &named.write(&test.goal, GOAL), status);
-            case.set_system_out(&*legible(&results));
-            case
-        }));
-        if let Some(rest @ 1..) = entry.tests.len().checked_sub(quota) {
-            let why = format!("a report lists at most {MAX_TESTS} tests");
-            cases.push(case(
-                class,
-                &format!("{} of {}", counted(rest, "more test"), entry.mode),
-                skipped(&why),
-            ));
-        }
-    }
-    cases
+    let (file, entries) = (report.source_name(), report.suite.entries.iter());
+    entries.flat_map(|entry| tests_of(file, entry, quota, report.shown(entry))).collect()
+}
+
+/// A test passes, since it records what its goal does, unless that cannot be asserted.
+fn tests_of(
+    file: &str,
+    entry: &Entry,
+    quota: usize,
+    shown: impl Fn(&Test) -> Shown,
+) -> Vec<TestCase> {
+    let listed = entry.tests.iter().take(quota).map(|test| {
+        let (goal, results) = shown(&test);
+        let results = results.join("\n");
+        let status = if test.is_runnable() { TestCaseStatus::success() } else { skipped(&results) };
+        let mut case = case(file, &goal, status);
+        case.set_system_out(&*legible(&results));
+        case
+    });
+    let rest = (entry.tests.len() > quota).then(|| {
+        let name = format!("{} of {}", counted(entry.tests.len() - quota, "more test"), entry.mode);
+        case(file, &name, skipped(&format!("a report lists at most {MAX_TESTS} tests")))
+    });
+    listed.chain(rest).collect()
 }
 
 fn failure(accounts: &[Account]) -> TestCaseStatus {

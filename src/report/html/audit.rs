@@ -72,7 +72,7 @@ pub fn findings(accounts: &[Account], scope: &Scope) -> Section {
 }
 
 fn verdicts(report: &Report<Audit>, scope: &Scope) -> Section {
-    let table = html! { div.scrolls { table { @for entry in &report.suite.entries {
+    let table = html! { div.scrolls tabindex="0" { table { @for entry in &report.suite.entries {
         @let claim = report.claim(entry);
         @let class = match entry.verdict {
             Verdict::Fault => "bad",

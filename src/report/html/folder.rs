@@ -1,4 +1,4 @@
-//! The page of a folder: a table of its files, and then each file's own report, folded.
+//! The page of a folder: a row of figures for each file, which opens to show its report.
 
 use maud::{Markup, html};
 
@@ -16,34 +16,30 @@ pub fn files<T: Tallied>(
     figures: fn(&T::Tally) -> Vec<Figure>,
     article: impl Fn(&Report<T>, String) -> Markup,
 ) -> Markup {
-    let columns: Vec<_> = figures(&project.tally()).into_iter().map(|(name, _)| name).collect();
-    let files = || project.files.iter().zip((1..).map(|number| format!("f{number}")));
-    html! {
-        div.scrolls { table.files {
-            thead { tr { th { "File" } @for name in &columns { th { (name) } } } }
-            tbody { @for (file, id) in files() { tr {
-                @let has_part = matches!(file.result, Ok(_) | Err(Untested::Failed(_)));
-                th scope="row" { a href=[has_part.then(|| format!("#{id}"))] { (file.name) } }
-                @match &file.result {
-                    Ok(report) => @for (_, value) in figures(&T::tally([report])) { td { (value) } },
-                    Err(why) => td.bad[has_part].aside[!has_part] colspan=(columns.len()) {
-                        "not " (T::DONE) ": " (why.brief())
-                    },
-                }
-            } } }
-        } }
-        @for (file, id) in files() {
+    let columns = figures(&project.tally());
+    html! { div.files {
+        div.summary aria-hidden="true" { b { "File" } @for (name, _) in &columns { span { (name) } } }
+        @for (file, id) in project.files.iter().zip((1..).map(|number| format!("f{number}"))) {
             @match &file.result {
-                Ok(report) => details.file id=(id) {
-                    summary { h2 { (file.name) } span.aside { (T::tally([report])) } }
-                    (article(report, format!("{id}-")))
+                Ok(report) => details id=(id) {
+                    summary.summary {
+                        b { (file.name) }
+                        @for (name, value) in figures(&T::tally([report])) {
+                            span { small { (name) " " } (value) }
+                        }
+                    }
+                    div { (article(report, format!("{id}-"))) }
                 },
-                Err(Untested::Failed(messages)) => details.file id=(id) open {
-                    summary { h2 { (file.name) } span.badge.bad { "not " (T::DONE) } }
-                    pre.message { (messages) }
+                Err(why @ Untested::Failed(messages)) => details id=(id) open {
+                    summary.summary { b { (file.name) } (excuse::<T>("bad", why)) }
+                    div { pre.message { (messages) } }
                 },
-                Err(_) => {},
+                Err(why) => div.summary { b { (file.name) } (excuse::<T>("aside", why)) },
             }
         }
-    }
+    } }
+}
+
+fn excuse<T: Tallied>(class: &str, why: &Untested) -> Markup {
+    html! { i.(class) { "not " (T::DONE) ": " (why.brief()) } }
 }

@@ -6,17 +6,20 @@ use rayon::prelude::*;
 
 use super::conditions::{Conditions, Path};
 use super::parts::Scope;
-use crate::explore::{Runner, Subject};
+use crate::explore::{Run, Runner, Subject};
 use crate::machine::{Limits, PathCondition};
 use crate::program::ProbeId;
 use crate::report::Report;
 use crate::report::quota::MAX_TESTS;
+use crate::report::results::Shown;
 use crate::report::screen::shortened;
 use crate::report::words::counted;
 use crate::suite::{DEFAULT_STEPS, Entry, Outcome, Test};
 
 /// The most conditions that are shown of one path. It also keeps the tree within a browser's depth.
 const MAX_CONDITIONS: usize = 200;
+/// The steps that the tests of an entry share, once the time is up or the user has interrupted.
+const HURRIED_STEPS: u64 = 5_000_000;
 /// More tests than this are folded in groups of this size, which a browser lays out only when open.
 const GROUP: usize = 250;
 
@@ -24,6 +27,8 @@ pub struct Listing<'a> {
     pub entry: &'a Entry,
     pub rows: Vec<Row>,
     pub conditions: Conditions<'a>,
+    /// Some test was not run again to its end.
+    is_hurried: bool,
 }
 
 pub struct Row {
@@ -37,9 +42,6 @@ pub struct Row {
     pub path: Option<Path>,
 }
 
-/// A test's goal and the lines of its result.
-type Words<'w> = &'w dyn Fn(&Test) -> (String, Vec<String>);
-
 impl<'a> Listing<'a> {
     /// At most `quota` tests, numbered from `first`.
     pub fn new(
@@ -47,21 +49,29 @@ impl<'a> Listing<'a> {
         entry: &'a Entry,
         first: usize,
         quota: usize,
-        words: Words,
+        shown: impl Fn(&Test) -> Shown,
     ) -> Listing<'a> {
         let operators = report.operators(entry.mode.key.module);
         let mut conditions = Conditions::new(&report.loaded.program, entry, operators);
         let (mut tests, mut rows) = (entry.tests.iter().take(quota).peekable(), Vec::new());
+        let (mut steps, mut is_hurried) = (report.suite.steps.unwrap_or(DEFAULT_STEPS), false);
+        if report.cancellation.is_some() {
+            steps = steps.min(HURRIED_STEPS / entry.tests.len().clamp(1, MAX_TESTS) as u64);
+        }
         while tests.peek().is_some() {
             let group: Vec<_> = tests.by_ref().take(GROUP).collect();
-            let runs: Vec<_> = group.par_iter().map(|test| rerun(report, entry, test)).collect();
-            for (test, (probes, path)) in group.iter().zip(runs) {
-                let ((goal, results), outcome) = (words(test), Outcome::of(&test.observation));
+            let runs: Vec<_> =
+                group.par_iter().map(|test| rerun(report, entry, test, steps)).collect();
+            for (test, (run, path)) in group.iter().zip(runs) {
+                is_hurried |= report.cancellation.is_some()
+                    && Outcome::of(&run.observation) != Outcome::of(&test.observation);
+                let probes = if test.is_runnable() { run.tested_probes() } else { &[] }.to_vec();
+                let ((goal, results), outcome) = (shown(test), Outcome::of(&test.observation));
                 let path = entry.subject.as_ref().map(|it| conditions.add(path, &it.inputs));
                 rows.push(Row { number: first + rows.len(), goal, results, outcome, probes, path });
             }
         }
-        Listing { entry, rows, conditions }
+        Listing { entry, rows, conditions, is_hurried }
     }
 
     pub fn tests(&self, scope: &Scope) -> Markup {
@@ -72,6 +82,12 @@ impl<'a> Listing<'a> {
                     "Left out here, in the paths and in the count of each line: "
                     (counted(rest, "test")) ". A page lists at most " (MAX_TESTS) "; "
                     code { "--format json" } " has them all."
+                }
+            }
+            @if self.is_hurried {
+                p.notice {
+                    "The work was cut short, so the paths of long tests and the lines that they "
+                    "reach are shown only in part."
                 }
             }
             div.tests {
@@ -128,15 +144,13 @@ pub fn filter() -> Markup {
     } }
 }
 
-fn rerun(report: &Report, entry: &Entry, test: &Test) -> (Vec<ProbeId>, PathCondition) {
+fn rerun(report: &Report, entry: &Entry, test: &Test, steps: u64) -> (Run, PathCondition) {
     let whole_goal = Subject::of_goal(atom!("user"), test.goal.clone(), Vec::new());
-    let steps = report.suite.steps.unwrap_or(DEFAULT_STEPS);
     let runner = Runner {
         program: &report.loaded.program,
         subject: entry.subject.as_ref().unwrap_or(&whole_goal),
         limits: Limits { steps, decisions: MAX_CONDITIONS, ..Limits::default() },
         answers: report.suite.answers,
     };
-    let (run, path) = runner.lockstep(&test.inputs);
-    (if test.is_runnable() { run.tested_probes().to_vec() } else { Vec::new() }, path)
+    runner.lockstep(&test.inputs)
 }

@@ -7,6 +7,7 @@ mod drawing;
 mod folder;
 mod highlight;
 mod listing;
+mod machine;
 mod notes;
 mod page;
 mod parts;

@@ -6,7 +6,7 @@ use maud::{Markup, html};
 use rustc_hash::FxHashMap;
 
 use super::listing::{Listing, Row};
-use super::parts::Scope;
+use super::parts::{Scope, more};
 use crate::program::{Place, Probe, ProbeId, ProbeKind, Program, SourceId};
 use crate::report::Report;
 use crate::report::finding::Account;
@@ -83,11 +83,16 @@ impl Notes {
                 numbers.dedup();
                 let note = self.at(file.id, line);
                 (note.state, note.tests) = (Some(gaps.state(points)), numbers.len());
-                note.parts.extend(points.iter().map(|point| match gaps.behind(&point.probe) {
-                    Some(gap) if !point.is_reached => html! { p.bad { (report.gap(gap).message) } },
-                    _ => reached(&point.probe, rows(point), scope),
-                }));
-                note.parts.dedup_by(|a, b| a.0 == b.0);
+                for (code, points) in by_place(points, &file.source.text) {
+                    note.parts.extend(code.map(|code| html! { p.place { code { (code) } } }));
+                    note.parts.extend(points.iter().map(|point| match gaps.behind(&point.probe) {
+                        Some(gap) if !point.is_reached => {
+                            html! { p.bad { (report.gap(gap).message) } }
+                        }
+                        _ => reached(&point.probe, rows(point), scope),
+                    }));
+                    note.parts.dedup_by(|a, b| a.0 == b.0);
+                }
             }
         }
         self.add_the_rest(report, scope);
@@ -163,6 +168,17 @@ impl<'a> Gaps<'a> {
     }
 }
 
+/// The points of a line by their places. If there are several, each has the code that starts there.
+fn by_place<'p>(points: &'p [Point], text: &'p str) -> Vec<(Option<&'p str>, &'p [Point])> {
+    let groups: Vec<_> = points.chunk_by(|a, b| a.probe.place == b.probe.place).collect();
+    let start = |group: &&[Point]| group[0].probe.place.offset as usize;
+    let code = |position: usize| {
+        let end = groups.get(position + 1).map_or(text.len(), start);
+        text.get(start(&groups[position])..end)?.lines().next().filter(|_| groups.len() > 1)
+    };
+    groups.iter().enumerate().map(|(position, &group)| (code(position), group)).collect()
+}
+
 fn reached(probe: &Probe, rows: &[&Row], scope: &Scope) -> Markup {
     let (shown, others) = rows.split_at(rows.len().min(SHOWN_TESTS));
     let range = |run: &[&Row]| match run {
@@ -182,8 +198,6 @@ fn reached(probe: &Probe, rows: &[&Row], scope: &Scope) -> Markup {
             @else { " in " (counted(rows.len(), "test")) ":" }
         }
         @for row in shown { (row.link(scope)) }
-        @if !others.is_empty() {
-            details.others { summary { "and " (others.len()) " more" } (ranges.join(", ")) }
-        }
+        @if !others.is_empty() { (more(others.len(), &html! { (ranges.join(", ")) })) }
     }
 }

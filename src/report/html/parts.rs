@@ -10,6 +10,9 @@ use crate::report::finding::Account;
 use crate::suite::{SavedCount, SavedRemark};
 use crate::syntax::Source;
 
+/// The rest of a longer list are folded.
+const SHOWN_REMARKS: usize = 12;
+
 /// The anchors of one tested file's part of the page.
 pub struct Scope<'a> {
     prefix: String,
@@ -67,11 +70,16 @@ impl<'a> Scope<'a> {
     }
 
     pub fn remarks(&self, remarks: &[SavedRemark]) -> Markup {
-        html! { @if !remarks.is_empty() {
-            ul.remarks { @for remark in remarks {
-                li { (self.position(remark)) " " (remark.message) }
+        let items = |remarks: &[SavedRemark]| {
+            html! { @for remark in remarks {
+                div { (self.position(remark)) " " (remark.message) }
             } }
-        } }
+        };
+        let (shown, others) = remarks.split_at(remarks.len().min(SHOWN_REMARKS));
+        html! { @if !shown.is_empty() { div.remarks {
+            (items(shown))
+            @if !others.is_empty() { (more(others.len(), &items(others))) }
+        } } }
     }
 
     /// The sections, after a link to each.
@@ -87,6 +95,11 @@ impl<'a> Scope<'a> {
             }
         }
     }
+}
+
+/// The rest of a list, folded.
+pub fn more(count: usize, rest: &Markup) -> Markup {
+    html! { details.others { summary { "and " (count) " more" } (rest) } }
 }
 
 pub fn assuming(assumptions: &[SavedRemark]) -> Markup {

@@ -44,15 +44,18 @@ impl Tree<'_> {
         let conditions = first[..shared].iter().map(|&it| self.listing.conditions.get(it));
         let text: Vec<_> = conditions.clone().map(|it| it.text.as_str()).collect();
         let line = conditions.clone().next().and_then(|first| first.line);
-        html! { details open[self.is_open || paths.len() == 1] {
-            summary {
-                code { (text.join(" ∧ ")) }
-                span.aside {
-                    @if let Some(line) = line { "line " (line) @if paths.len() > 1 { ", " } }
-                    @if paths.len() > 1 { (counted(paths.len(), "test")) }
-                }
+        let heading = html! {
+            code { (text.join(" ∧ ")) }
+            span.aside {
+                @if let Some(line) = line { "line " (line) @if paths.len() > 1 { ", " } }
+                @if paths.len() > 1 { (counted(paths.len(), "test")) }
             }
-            (self.forest(paths, depth + shared))
+        };
+        let below = self.forest(paths, depth + shared);
+        html! { @if paths.len() == 1 {
+            div { (heading) (below) }
+        } @else {
+            details open[self.is_open] { summary { (heading) } (below) }
         } }
     }
 }

@@ -11,11 +11,9 @@ use super::parts::{Figure, Scope, Section, assuming, meter, tiles};
 use super::{folder, paths, source};
 use crate::report::finding::Account;
 use crate::report::quota::tests_per_entry;
-use crate::report::results::results;
 use crate::report::tally::Tally;
-use crate::report::terms::{GOAL, NamedGoal};
 use crate::report::{Project, Report};
-use crate::suite::{SavedRemark, Test};
+use crate::suite::SavedRemark;
 
 pub fn write_suite(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let body = article(report, String::new(), tests_per_entry([report]));
@@ -43,12 +41,7 @@ fn article(report: &Report, prefix: String, quota: usize) -> Markup {
     let scope = &Scope::new(prefix, report.loaded, &[]);
     let (mut listings, mut first) = (Vec::new(), 1);
     for entry in &report.suite.entries {
-        let operators = report.operators(entry.mode.key.module);
-        let words = |test: &Test| {
-            let named = NamedGoal::new(&test.goal, &entry.mode, &operators);
-            (named.write(&test.goal, GOAL), results(&named, test))
-        };
-        listings.push(Listing::new(report, entry, first, quota, &words));
+        listings.push(Listing::new(report, entry, first, quota, report.shown(entry)));
         first += entry.tests.len().min(quota);
     }
     let tests = html! {

@@ -7,26 +7,21 @@ use maud::html;
 use super::listing::{self, Listing};
 use super::page::Page;
 use super::parts::{Scope, Section, meter, tiles};
-use super::{audit, drawing, suite};
+use super::{audit, machine, suite};
 use crate::report::Report;
 use crate::report::quota::MAX_TESTS;
-use crate::report::sequence::Diagram;
 use crate::report::tally::Tally;
 use crate::sequence::Survey;
-use crate::suite::{SavedCount, Test};
+use crate::suite::SavedCount;
 
 pub fn write_survey(report: &Report<Survey>, out: &mut dyn Write) -> io::Result<()> {
     let (accounts, tests) = (report.accounts(), report.of_tests());
     let scope = Scope::new(String::new(), report.loaded, &accounts);
-    let (graph, operators) = (&report.suite.graph, report.own_operators());
-    let words = |test: &Test| {
-        let named = report.named(&test.goal, &operators);
-        (report.calls(&named), report.outcome(&named, test))
-    };
-    let listings = [Listing::new(&tests, &tests.suite.entries[0], 1, MAX_TESTS, &words)];
+    let graph = &report.suite.graph;
+    let listings = [Listing::new(&tests, report.entry(), 1, MAX_TESTS, report.shown())];
     let body = scope.article(&[
         audit::findings(&accounts, &scope),
-        Section::new("Machine", drawing::machine(report, &Diagram::of(report), &scope)),
+        Section::new("Machine", machine::machine(report, &scope)),
         suite::gaps(&tests, report.untaken(), &scope),
         suite::source(&tests, &listings, &accounts, &scope),
         Section::new("Tests", html! { (listing::filter()) (listings[0].tests(&scope)) }),

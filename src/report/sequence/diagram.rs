@@ -5,10 +5,10 @@
 
 use std::io::{self, Write};
 
-use crate::program::Place;
 use crate::report::Report;
 use crate::report::screen::shortened;
 use crate::sequence::{Edge, Survey, Transition};
+use crate::suite::SavedRemark;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Notation {
@@ -33,8 +33,8 @@ pub struct Arrow {
     pub from: usize,
     pub to: usize,
     pub trigger: String,
-    /// The place and line of its clause, if it has one.
-    pub clause: Option<(Place, u32)>,
+    /// Where its clause is, if it has one.
+    pub clause: Option<SavedRemark>,
     pub is_taken: bool,
 }
 
@@ -64,7 +64,7 @@ impl Diagram {
         };
         let arrow = |from, to, transition: usize| {
             let Transition { place, ref trigger, is_taken, .. } = graph.transitions[transition];
-            let clause = Some((place, report.line(place).unwrap_or(0)));
+            let clause = Some(report.remark("transition", place, String::new()));
             Arrow {
                 from,
                 to,
@@ -97,14 +97,18 @@ impl Notation {
     ) -> io::Result<()> {
         let arrow = |Arrow { from, to, trigger, clause, is_taken }: &Arrow| {
             let never = if *is_taken { "" } else { "never: " };
-            let line = clause.map(|(_, line)| format!(", line {line}")).unwrap_or_default();
+            let line = clause.as_ref().and_then(|clause| clause.line);
+            let line = line.map(|line| format!(", line {line}")).unwrap_or_default();
             let label = format!("{never}{trigger}{line}");
             self.arrow(&nodes[*from].name, &nodes[*to].name, &label, *is_taken)
         };
         let lines = nodes.iter().map(|node| self.node(&node.name, &node.label, node.is_faulty));
         let lines = lines.chain(arrows.iter().map(arrow)).collect::<Vec<_>>().join("\n    ");
         match self {
-            Notation::Graphviz => writeln!(out, "digraph machine {{\n    {lines}\n}}"),
+            Notation::Graphviz => {
+                let style = "nodesep=0.6;\n    node [shape=box, style=rounded];";
+                writeln!(out, "digraph machine {{\n    {style}\n    {lines}\n}}")
+            }
             Notation::Mermaid => {
                 writeln!(out, "flowchart LR\n    classDef faulty stroke:red\n    {lines}")
             }

@@ -10,7 +10,7 @@ use std::io::{self, Write};
 use clpconc_term::Term;
 
 pub use diagram::Notation;
-pub(super) use diagram::{Arrow, Diagram, Node};
+pub(super) use diagram::{Arrow, Diagram};
 
 use super::finding::Account;
 use super::terms::{ARGUMENT, NamedGoal};
@@ -65,16 +65,16 @@ impl Report<'_, Survey> {
         accounts.collect()
     }
 
-    fn entry(&self) -> &Entry {
+    pub(super) fn entry(&self) -> &Entry {
         &self.suite.suite.entries[0]
     }
 
-    pub(super) fn own_operators(&self) -> Operators {
+    fn own_operators(&self) -> Operators {
         self.operators(self.entry().mode.key.module)
     }
 
     /// The states of a machine are S0, S1 and so on.
-    pub(super) fn named<'g>(&self, goal: &'g Term, operators: &'g Operators) -> NamedGoal<'g> {
+    fn named<'g>(&self, goal: &'g Term, operators: &'g Operators) -> NamedGoal<'g> {
         let mut named = NamedGoal::new(goal, &self.entry().mode, operators);
         if self.suite.model.init.is_some() {
             named.names = (0..named.names.len()).map(|number| format!("S{number}")).collect();

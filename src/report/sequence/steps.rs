@@ -4,14 +4,23 @@ use clpconc_term::Term;
 
 use crate::program::unqualified;
 use crate::report::Report;
-use crate::report::results::results;
+use crate::report::results::{Shown, results};
 use crate::report::terms::{ARGUMENT, NamedGoal};
 use crate::sequence::Survey;
 use crate::suite::{Outcome, Test};
 
 impl Report<'_, Survey> {
+    /// What puts the tests in words.
+    pub(in crate::report) fn shown(&self) -> impl Fn(&Test) -> Shown {
+        let operators = self.own_operators();
+        move |test| {
+            let named = self.named(&test.goal, &operators);
+            (self.calls(&named), self.outcome(&named, test))
+        }
+    }
+
     /// The messages to a machine, or the calls of a module.
-    pub(in crate::report) fn calls(&self, named: &NamedGoal) -> String {
+    pub(super) fn calls(&self, named: &NamedGoal) -> String {
         let (mut goals, mut rest) = (Vec::new(), named.goal);
         while let (",", [first, later]) = rest.parts() {
             goals.push(first);
@@ -34,7 +43,7 @@ impl Report<'_, Survey> {
     }
 
     /// For a machine that accepts the messages, only the states in which it ends.
-    pub(in crate::report) fn outcome(&self, named: &NamedGoal, test: &Test) -> Vec<String> {
+    fn outcome(&self, named: &NamedGoal, test: &Test) -> Vec<String> {
         let mut lines = results(named, test);
         match Outcome::of(&test.observation) {
             _ if self.suite.model.init.is_none() => {}

@@ -11,13 +11,10 @@ pub fn write(report: &Report<Survey>, out: &mut Screen) -> io::Result<()> {
     for mode in &report.suite.model.operations {
         out.paint_line(HEADING, mode)?;
     }
-    let operators = report.own_operators();
-    for test in report.entry().tests.iter() {
-        let named = report.named(&test.goal, &operators);
-        writeln!(out, "\n  {}", report.calls(&named))?;
-        for line in report.outcome(&named, &test) {
-            writeln!(out, "      {}", shortened(line))?;
-        }
+    let shown = report.shown();
+    for (calls, outcome) in report.entry().tests.iter().map(|test| shown(&test)) {
+        writeln!(out, "\n  {calls}")?;
+        outcome.into_iter().try_for_each(|line| writeln!(out, "      {}", shortened(line)))?;
     }
     writeln!(out)?;
     write_summary(report, out)
