@@ -36,6 +36,11 @@ impl Key {
         self.name.as_str().starts_with('$')
     }
 
+    /// Whether the compiler made the predicate of a goal argument.
+    pub fn is_closure(self) -> bool {
+        self.name.as_str().starts_with("$closure")
+    }
+
     /// `Name/Arity`.
     pub fn indicator(self) -> Term {
         Term::compound(atom!("/"), [Term::Atom(self.name), Term::integer(self.arity.into())])

@@ -14,13 +14,12 @@ use clpconc_term::{Atom, Term, atom};
 use super::Report;
 use crate::library;
 use crate::suite::{Previous, Purpose};
-use crate::syntax::{Operators, term_text};
+use crate::syntax::term_text;
 use names::Names;
 use support::Support;
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let user = report.loaded.program.module(atom!("user"));
-    let operators = user.map_or_else(Operators::default, |module| module.syntax.operators.clone());
+    let operators = report.loaded.program.syntax(atom!("user")).operators;
     let stem = report.tested_file().file_stem().unwrap_or_default().to_string_lossy();
     let unit = quoted(&format!("{stem}_generated"));
     let mut purpose =

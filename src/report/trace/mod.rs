@@ -1,23 +1,19 @@
 //! A derivation as a table of rules and goal stacks, then its path condition and alternatives.
 
+mod page;
+
 use std::io::{self, Write};
-use std::ops::Range;
 
-use clpconc_solver::{Var, Verdict};
-use clpconc_term::{Atom, Term};
-use rustc_hash::FxHashMap;
+use clpconc_solver::Verdict;
 
-use super::notation::{Names, Notation, is_list, remark_on};
-use super::terms::ARGUMENT;
+use super::notation::is_list;
 use super::words::{counted, limit_message};
 use crate::explore::{Derivation, Ending, GivenGoal};
 use crate::load::Loaded;
-use crate::machine::{Action, Journal, Limit, Local, Symbol, Transition};
-use crate::program::{Clause, Place, Rule};
-use crate::syntax::{Operators, WriteOptions, write_term};
+use crate::machine::{Action, Limit, Transition};
+use crate::program::{Clause, Rule};
+use page::{Page, STACK_COLUMN, or_else};
 
-/// Longer stacks are shortened.
-const STACK_COLUMN: usize = 56;
 const INDENT: &str = "                   ";
 
 pub fn write_trace(
@@ -26,8 +22,7 @@ pub fn write_trace(
     derivation: &Derivation,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let module = loaded.program.module(goal.subject.module);
-    let operators = module.map(|module| module.syntax.operators.clone()).unwrap_or_default();
+    let operators = loaded.program.syntax(goal.subject.module).operators;
     let page = Page::new(loaded, goal, derivation, &operators);
     page.write_clauses(out)?;
     page.write_transitions(out)?;
@@ -35,68 +30,7 @@ pub fn write_trace(
     page.write_alternatives(out)
 }
 
-struct Page<'a> {
-    loaded: &'a Loaded,
-    goal: &'a GivenGoal,
-    derivation: &'a Derivation,
-    operators: &'a Operators,
-    notation: Notation<'a>,
-    /// The text of each symbol of the journal.
-    symbols: Vec<String>,
-    /// The user's clauses in the order of their source, which gives them their labels.
-    clauses: Vec<&'a Clause>,
-    /// The clause that the compiler made of each goal argument.
-    closures: FxHashMap<Atom, &'a Clause>,
-}
-
-impl<'a> Page<'a> {
-    fn new(
-        loaded: &'a Loaded,
-        goal: &'a GivenGoal,
-        derivation: &'a Derivation,
-        operators: &'a Operators,
-    ) -> Page<'a> {
-        let (mut clauses, mut closures) = (Vec::new(), FxHashMap::default());
-        for predicate in loaded.program.predicates() {
-            for clause in predicate.clauses.iter().filter(|clause| clause.place.is_users()) {
-                match predicate.key.name {
-                    name if name.as_str().starts_with("$closure") => {
-                        closures.extend([(name, &**clause)])
-                    }
-                    _ => clauses.push(&**clause),
-                }
-            }
-        }
-        clauses.sort_by_key(|clause| clause.place);
-        clauses.dedup_by_key(|clause| clause.place);
-        let local_name = |local: &Local| {
-            let position =
-                clauses.binary_search_by_key(&local.clause, |clause| clause.place).ok()?;
-            let name = loaded.variable_names(clauses[position]).get(local.slot as usize)?;
-            Some(name.as_str().trim_start_matches('_'))
-                .filter(|name| name.starts_with(char::is_uppercase))
-        };
-
-        let (journal, mut names) = (&derivation.journal, Names::default());
-        let given = names_in_goal(goal, journal, &mut names);
-        let wanted_name = |var: Var| match goal.values.get(var.0 as usize) {
-            Some(_) => Some(goal.names[var.0 as usize].as_str()),
-            None => journal.aliases.get(&var).and_then(local_name),
-        };
-        let variables = &derivation.path.condition.variables;
-        let notation = Notation::new(variables, operators, &mut names, wanted_name);
-        let text = |(number, symbol): (u32, &Symbol)| match symbol {
-            _ if let Some(name) = given.get(&number) => name.clone(),
-            Symbol::Local(local) => names.claim(local_name(local).unwrap_or("_G")),
-            Symbol::Unbound(_) => names.claim("_G"),
-            Symbol::Position(var) => notation.variable(*var).to_owned(),
-            Symbol::Sum(sum) => notation.factor(sum),
-            Symbol::Elided => "…".to_owned(),
-        };
-        let symbols = (0..).zip(&journal.symbols).map(text).collect();
-        Page { loaded, goal, derivation, operators, notation, symbols, clauses, closures }
-    }
-
+impl Page<'_> {
     /// The label, line and head of each clause that was tried.
     fn write_clauses(&self, out: &mut dyn Write) -> io::Result<()> {
         let is_tried = |clause: &&&Clause| {
@@ -231,81 +165,4 @@ impl<'a> Page<'a> {
             writeln!(out, "{number:>4}  {goal:width$}    for {condition}")
         })
     }
-
-    fn transitions(&self) -> &[Transition] {
-        &self.derivation.journal.transitions
-    }
-
-    fn conditions(&self, range: Range<usize>) -> Vec<String> {
-        let path = &self.derivation.path.condition;
-        let text = |index: usize| {
-            self.notation.formula(&path.conditions[index]) + remark_on(path.decisions[index].kind)
-        };
-        range.map(text).collect()
-    }
-
-    fn rule(&self, action: &Action) -> String {
-        match action {
-            Action::Unfold(clause) => return format!("unfold {}", self.label(*clause)),
-            Action::Start => "start",
-            Action::Choice(_) => "choice",
-            Action::Backtrack => "backtrack",
-            Action::Next => "next",
-            Action::Solve => "solve",
-            Action::Cut => "cut",
-        }
-        .to_owned()
-    }
-
-    fn label(&self, clause: Place) -> String {
-        format!("ℓ{}", self.clauses.partition_point(|other| other.place <= clause))
-    }
-
-    fn stack(&self, goals: &[Term]) -> String {
-        let text = |goal| {
-            self.write(&self.without_closures(goal), |number| &self.symbols[number as usize])
-        };
-        let mut text = or_else(goals.iter().map(text).collect(), "ε").join(", ");
-        if text.chars().count() > STACK_COLUMN {
-            text = text.chars().take(STACK_COLUMN - 1).chain(['…']).collect();
-        }
-        text
-    }
-
-    /// The goal with its goal arguments as the user wrote them.
-    fn without_closures(&self, goal: &Term) -> Term {
-        let closure = goal.name().and_then(|name| self.closures.get(&name));
-        match closure.and_then(|clause| Rule::of(&clause.term).body) {
-            Some((body, _)) => body.substitute(&mut |number| {
-                goal.args().get(number as usize).cloned().unwrap_or(Term::NIL)
-            }),
-            None => goal.map_args(|arg| self.without_closures(arg)),
-        }
-    }
-
-    fn write<'n>(&self, term: &Term, name: impl Fn(u32) -> &'n str) -> String {
-        let options = WriteOptions { priority: ARGUMENT, spacing: true, ..WriteOptions::READABLE };
-        let mut text = String::new();
-        write_term(&mut text, term, self.operators, &options, &mut |out, number| {
-            out.push_str(name(number))
-        });
-        text
-    }
-}
-
-/// The user's names for the symbols of the variables in the goal.
-fn names_in_goal(goal: &GivenGoal, journal: &Journal, names: &mut Names) -> FxHashMap<u32, String> {
-    let start = journal.transitions.iter().take(1).flat_map(|start| &start.goals.symbolic);
-    let is_unbound = |number: &u32| matches!(journal.symbols[*number as usize], Symbol::Unbound(_));
-    let written =
-        goal.subject.goal.variables().filter(|&number| number as usize >= goal.values.len());
-    let mut given = FxHashMap::default();
-    for (symbol, number) in start.flat_map(Term::variables).filter(is_unbound).zip(written) {
-        given.entry(symbol).or_insert_with(|| names.claim(goal.names[number as usize].as_str()));
-    }
-    given
-}
-
-fn or_else(parts: Vec<String>, none: &str) -> Vec<String> {
-    if parts.is_empty() { vec![none.to_owned()] } else { parts }
 }
