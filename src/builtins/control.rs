@@ -47,7 +47,10 @@ pub fn rows() -> Vec<Builtin> {
         Builtin::symbolic("$choices", |machine, [count]| {
             machine.unify(count, Cell::count(machine.choice_count()))
         }),
-        Builtin::symbolic("$deterministic", |machine, []| match machine.has_real_choice()? {
+        Builtin::symbolic("$real_choice", |machine, [oldest]| {
+            machine.has_real_choice(oldest.index())
+        }),
+        Builtin::symbolic("$deterministic", |machine, []| match machine.has_real_choice(0)? {
             true => Err(Stop::Throw(Cell::atom(atom!("$choicepoint")))),
             false => Ok(true),
         }),

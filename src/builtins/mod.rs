@@ -17,6 +17,8 @@ mod reading;
 mod reflection;
 mod sorting;
 mod structure;
+#[cfg(test)]
+mod tests;
 mod text;
 mod types;
 mod variables;

@@ -1,5 +1,6 @@
 //! Where results go: the standard output, or a file that is replaced only by a whole one.
 
+use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
@@ -47,17 +48,29 @@ impl OutputArguments {
     }
 }
 
-/// Refuses an output that would replace an input or has no folder.
+/// Refuses an output that would replace an input, is read-only or has no folder.
 pub fn check(output: &Path, input: &Path) -> Result<(), Refusal> {
-    if !folder_of(output).is_dir() {
-        let output = output.display();
-        return Err(Refusal::new(format_args!("cannot write {output}: its folder does not exist")));
-    }
+    check_writable(output)?;
     if input.is_file() && output.canonicalize().ok() == input.canonicalize().ok() {
         let input = input.display();
         return Err(Refusal::new(format_args!("the output would replace the program {input}")));
     }
     Ok(())
+}
+
+/// Renaming would replace a read-only file, so that is asked first.
+fn check_writable(path: &Path) -> Result<(), Refusal> {
+    if !folder_of(path).is_dir() {
+        Err(unwritable(path, "its folder does not exist"))
+    } else if path.metadata().is_ok_and(|metadata| metadata.permissions().readonly()) {
+        Err(unwritable(path, "it is read-only"))
+    } else {
+        Ok(())
+    }
+}
+
+fn unwritable(path: &Path, reason: impl Display) -> Refusal {
+    Refusal::new(format_args!("cannot write {}: {reason}", path.display()))
 }
 
 /// Writes text for a person to the standard output.
@@ -80,6 +93,7 @@ pub fn write_file(
     path: &Path,
     contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Refusal> {
+    check_writable(path)?;
     let write = || {
         // A device or pipe cannot be replaced.
         if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
@@ -91,7 +105,7 @@ pub fn write_file(
         buffered(&mut file, contents)?;
         file.commit()
     };
-    write().map_err(|error| Refusal::new(format_args!("cannot write {}: {error}", path.display())))
+    write().map_err(|error| unwritable(path, error))
 }
 
 fn buffered(

@@ -12,8 +12,8 @@ use crate::load::Loaded;
 use crate::report::Format;
 use crate::suite::{Previous, Suite, Unreadable, Unusable};
 
-/// The tests of a larger file would not fit in memory beside the new ones.
-const MAX_BYTES: u64 = 64 << 20;
+/// Nobody reads the diff of a larger suite, and keeping its tests takes longer than making them.
+const MAX_BYTES: u64 = 4 << 20;
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]

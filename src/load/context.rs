@@ -7,10 +7,10 @@ use clpconc_term::{Atom, Term, atom};
 
 use super::Loader;
 use super::consult::Unit;
-use super::declarations::indicated;
 use super::diagnostic::{Done, Problem};
-use super::directives::is_quotes_flag;
+use super::indicators::indicated;
 use super::locate::{Location, library_name};
+use super::notation::is_quotes_flag;
 use crate::library::known;
 use crate::program::{Key, Place, Role, Rule, is_control, unqualified};
 

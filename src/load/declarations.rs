@@ -4,8 +4,9 @@ use clpconc_term::{Atom, Term, deep};
 
 use super::Loader;
 use super::diagnostic::{Done, Problem};
-use super::tables::{det_entry_clause, entry_clause, tabled_key};
-use crate::program::{Cell, Definition, Key, MetaArgument, Place, unqualified};
+use super::indicators::{indicated, items};
+use super::{tables, wrappers};
+use crate::program::{Definition, Key, MetaArgument, Place};
 use crate::syntax::term_text;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,7 +62,7 @@ impl Loader<'_> {
         let key = match declaration {
             Declaration::MetaPredicate => Key::of(module, subject)
                 .ok_or_else(|| Problem::error(format!("{} is not a head", term_text(subject))))?,
-            Declaration::Table => tabled_key(module, subject)?,
+            Declaration::Table => tables::tabled_key(module, subject)?,
             _ => indicated(module, subject)?,
         };
         self.prepare_definition(key, place.source)?;
@@ -77,14 +78,16 @@ impl Loader<'_> {
             Declaration::MetaPredicate => {
                 self.declare_meta(key, subject.args().iter().map(meta_argument).collect());
             }
-            Declaration::Table | Declaration::Det => {
-                self.defined(key);
-                let is_det = matches!(declaration, Declaration::Det);
-                let entry = if is_det { det_entry_clause(key) } else { entry_clause(key, subject) };
-                self.loaded.program.add_entry_clause(key, entry).expect("its goals are callable");
-            }
+            Declaration::Table => self.wrap(key, tables::wrapper(key, subject)),
+            Declaration::Det => self.wrap(key, wrappers::checking_determinism(key)),
         }
         Ok(())
+    }
+
+    fn wrap(&mut self, key: Key, wrapper: Term) {
+        self.defined(key);
+        let entry = wrappers::entry_clause(key, wrapper);
+        self.loaded.program.add_entry_clause(key, entry).expect("its goals are callable");
     }
 }
 
@@ -93,30 +96,4 @@ fn meta_argument(specifier: &Term) -> MetaArgument {
         Term::Integer(missing) => MetaArgument::from_specifier(&missing.to_string()),
         _ => MetaArgument::from_specifier(specifier.parts().0),
     }
-}
-
-/// The items of nested lists and conjunctions, each with the module that qualifies it.
-pub fn items(module: Atom, term: &Term) -> Vec<(Atom, &Term)> {
-    let (mut items, mut pending) = (Vec::new(), vec![(module, term)]);
-    while let Some((module, term)) = pending.pop() {
-        let (module, term) = unqualified(module, term);
-        match term.parts() {
-            ("," | "[|]", [first, rest]) => pending.extend([(module, rest), (module, first)]),
-            _ if *term == Term::NIL => {}
-            _ => items.push((module, term)),
-        }
-    }
-    items
-}
-
-/// The predicate that `Name/Arity` or `Name//Arity` means.
-pub fn indicated(module: Atom, indicator: &Term) -> Done<Key> {
-    if let (slashes @ ("/" | "//"), [name, Term::Integer(arity)]) = indicator.parts()
-        && let (module, Term::Atom(name)) = unqualified(module, name)
-        && let Some(arity) = arity.to_i64().and_then(|arity| usize::try_from(arity).ok())
-        && arity < Cell::MAX_ARITY - 2
-    {
-        return Ok(Key::new(module, *name, if slashes == "/" { arity } else { arity + 2 }));
-    }
-    Err(Problem::error(format!("{} is not of the form Name/Arity", term_text(indicator))))
 }

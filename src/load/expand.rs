@@ -1,4 +1,4 @@
-//! Applies the program's own `term_expansion/2` and `goal_expansion/2` to the user's files.
+//! Applies the program's own `term_expansion` and `goal_expansion` hooks to the user's files.
 //! A term that no hook rewrites keeps its offsets.
 
 use clpconc_term::{Atom, Term, atom, deep};
@@ -23,10 +23,12 @@ struct Site<'u> {
 impl Loader<'_> {
     pub(super) fn expand_term(&mut self, unit: &Unit, term: Term, place: Place) -> Term {
         let mut terms = vec![term];
-        for hook in self.hooks(unit, atom!("term_expansion")) {
+        let hooks = self.hooks(unit, atom!("term_expansion"));
+        for of_one_module in hooks.chunk_by(|one, other| one.module == other.module) {
             let expanded = terms.into_iter().flat_map(|term| {
                 let mut next_variable = term.variable_count();
-                match self.apply_hook(unit, hook, &term, &mut next_variable, place) {
+                let apply = |&hook| self.apply_hook(unit, hook, &term, &mut next_variable, place);
+                match of_one_module.iter().find_map(apply) {
                     Some(term) => match term.as_list() {
                         Some(items) => items.into_iter().cloned().collect(),
                         None => vec![term],
@@ -87,7 +89,9 @@ impl Loader<'_> {
         }
         let mut modules = vec![unit.module, atom!("user"), atom!("system")];
         modules.dedup();
-        let keys = modules.into_iter().map(|module| Key::new(module, name, 2));
+        let keys = modules
+            .into_iter()
+            .flat_map(|module| [4, 2].map(|arity| Key::new(module, name, arity)));
         keys.filter(|&key| self.has_clauses(key)).collect()
     }
 
@@ -104,7 +108,11 @@ impl Loader<'_> {
         let count = originals.len() as u32;
         let variables = Term::list((0..count).map(Term::Variable));
         let template = Term::cons(variables.clone(), Term::Variable(count));
-        let goal = Term::compound(hook.name, [term, Term::Variable(count)]);
+        let [result, layout, new_layout] = [0, 1, 2].map(|offset| Term::Variable(count + offset));
+        let goal = match hook.arity {
+            2 => Term::compound(hook.name, [term, result]),
+            _ => Term::compound(hook.name, [term, layout, result, new_layout]),
+        };
         let answer = self.ask_while_loading(unit, hook.module, &template, &goal);
         let answer = answer.unwrap_or_else(|problem| {
             // The hooks in `system` are optimisations, and often need the compiler's internals.

@@ -8,10 +8,10 @@ use rustc_hash::FxHashMap;
 
 use super::Loader;
 use super::consult::Unit;
-use super::declarations::{indicated, items};
 use super::diagnostic::{Done, Problem};
-use super::directives::Operator;
+use super::indicators::{indicated, items};
 use super::locate::{Location, library_name};
+use super::notation::Operator;
 use crate::library::known;
 use crate::program::{Key, Place};
 use crate::syntax::{Syntax, read_term, term_text};

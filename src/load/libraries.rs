@@ -7,7 +7,7 @@ use clpconc_term::{Atom, Term, atom};
 use rustc_hash::FxHashMap;
 
 use super::Loader;
-use super::declarations::{indicated, items};
+use super::indicators::{indicated, items};
 use super::locate::Location;
 use crate::builtins;
 use crate::library::{FILES, Loading, known};

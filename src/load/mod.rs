@@ -15,13 +15,16 @@ mod execute;
 mod expand;
 mod files;
 mod imports;
+mod indicators;
 mod libraries;
 mod locate;
+mod notation;
 mod supplies;
 mod tables;
 #[cfg(test)]
 mod tests;
 mod unsupported;
+mod wrappers;
 
 use std::ops::Range;
 use std::path::PathBuf;

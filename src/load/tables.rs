@@ -1,10 +1,9 @@
-//! The `table` and `det` directives. The predicate keeps its own clauses, behind a first one that
-//! hands each call to `library/system/tabling.pl`.
+//! What a `table` directive means: a call of `library/system/tabling.pl` around each call.
 
 use clpconc_term::{Atom, Term, atom};
 
-use super::declarations::indicated;
 use super::diagnostic::Done;
+use super::indicators::indicated;
 use crate::program::Key;
 
 /// The predicate that `Name/Arity`, or a head of modes such as `path(_, _, min)`, means.
@@ -19,8 +18,8 @@ fn is_indicator(specification: &Term) -> bool {
     matches!(specification.parts(), ("/" | "//", [_, _]))
 }
 
-/// The clause that comes before those of a tabled predicate.
-pub fn entry_clause(key: Key, specification: &Term) -> Term {
+/// The goal that answers a call of a tabled predicate.
+pub fn wrapper(key: Key, specification: &Term) -> Term {
     let qualified = |term| Term::compound(atom!(":"), [Term::Atom(key.module), term]);
     let written_modes = if is_indicator(specification) { &[] } else { specification.args() };
     let (mut called, mut indexed) = (Vec::new(), Vec::new());
@@ -43,21 +42,7 @@ pub fn entry_clause(key: Key, specification: &Term) -> Term {
     }
     let goal = qualified(Term::callable(key.name, called));
     let lists = [indexed, modes, aggregates, results].map(Term::list);
-    let call = Term::compound(atom!("$tabled"), [&[goal], &lists[..]].concat());
-    entering(key, call)
-}
-
-/// The clause that comes before those of a predicate that is declared `det`.
-pub fn det_entry_clause(key: Key) -> Term {
-    let goal = Term::compound(atom!(":"), [Term::Atom(key.module), key.goal()]);
-    entering(key, Term::compound(atom!("$det"), [goal, key.qualified_indicator()]))
-}
-
-/// A clause that hands every call from outside to `call`.
-fn entering(key: Key, call: Term) -> Term {
-    let committed = Term::compound(atom!(","), [Term::Atom(atom!("!")), call]);
-    let body = Term::compound(atom!(","), [Term::Atom(atom!("$table_entry")), committed]);
-    Term::compound(atom!(":-"), [key.goal(), body])
+    Term::compound(atom!("$tabled"), [&[goal], &lists[..]].concat())
 }
 
 fn is_aggregating(mode: &Term) -> bool {

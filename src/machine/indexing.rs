@@ -2,7 +2,7 @@
 //! alone, while SWI-Prolog builds indexes on other arguments, on several, and inside compounds.
 //! Where an index might remove a choice point it is taken to, so that one that is named is real.
 
-use clpconc_term::{Kinds, Term};
+use clpconc_term::{Kinds, Term, atom};
 use rustc_hash::FxHashSet;
 
 use super::heap::Mark;
@@ -29,13 +29,14 @@ pub(super) enum Untried<'r> {
 }
 
 impl<'r> Machine<'r> {
-    /// Whether SWI-Prolog would have a choice point now, deciding what that depends on.
-    /// The run is then at the place of the newest, if the user wrote it.
-    pub fn has_real_choice(&mut self) -> Step<bool> {
-        for position in (0..self.choice_count()).rev() {
+    /// Whether SWI-Prolog would have a choice point from this position on, deciding what that
+    /// depends on. The run is then at the place of the newest, if the user wrote it.
+    pub fn has_real_choice(&mut self, oldest: usize) -> Step<bool> {
+        for position in (oldest..self.choice_count()).rev() {
             let place = match self.untried(position) {
                 Some(Untried::Clauses { clauses, next, args, mark }) => {
-                    self.kept_clause(&clauses, next, &args, mark)?
+                    let entry = usize::from(next > 0 && is_entry_clause(clauses[0]));
+                    self.kept_clause(&clauses[entry..], next - entry, &args, mark)?
                 }
                 Some(Untried::Branch(code)) => self.branch_place(code),
                 None => None,
@@ -101,6 +102,11 @@ fn reach(clauses: &[&Clause], position: usize) -> u32 {
     // The clauses that a scan tries, against those that the index leaves, must exceed 3 to 2.
     let pays = 2 * clauses.len() * keys > 3 * (keyed.len() + open.len() * keys);
     if open.is_empty() { INDEX_DEPTH } else { u32::from(pays) }
+}
+
+/// Whether a directive made it, so that SWI-Prolog does not have it.
+fn is_entry_clause(clause: &Clause) -> bool {
+    clause.place == Place::NOWHERE && clause.module == atom!("system")
 }
 
 fn head_args(clause: &Clause) -> &[Term] {

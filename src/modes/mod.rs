@@ -30,7 +30,7 @@ use complete::Completer;
 use request::Request;
 
 /// The library predicates that types may call, and that must therefore be loaded.
-pub const MENTIONS: &str = "maplist member select >>";
+pub const MENTIONS: &str = "is_of_type maplist member select >>";
 
 /// The modes that the requests name, in their order, or with none those of the file's entry points.
 pub fn entries(loaded: &Loaded, requests: &[String]) -> Result<Vec<Mode>, ModeError> {

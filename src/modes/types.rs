@@ -7,7 +7,7 @@ use clpconc_term::{Atom, Int, Kinds, Term, atom, deep};
 
 use super::ModeError;
 use super::mode::type_text;
-use crate::program::{Key, Program};
+use crate::program::{Key, Program, Rule};
 
 /// No predicate of the program can take over one of these names.
 pub(super) const DOCUMENTED_TYPES: [&str; 16] = [
@@ -44,8 +44,8 @@ impl Type {
             Type { sort, test: None } => Ok(sort),
             Type { test: Some(_), .. } => Err(unknown()),
         };
-        if is_program_type(name, program, module) {
-            return Ok(Type { sort: Sort::ANY, test: Some(name.clone()) });
+        if let Some(test) = defined_test(name, program, module) {
+            return Ok(Type { sort: Sort::ANY, test: Some(test) });
         }
         let sort = match name.parts() {
             _ if matches!(name, Term::Variable(_)) => Sort::ANY,
@@ -83,9 +83,27 @@ impl Type {
     }
 }
 
-fn is_program_type(name: &Term, program: &Program, module: Atom) -> bool {
-    let predicate = name.as_atom().and_then(|name| program.visible(Key::new(module, name, 1)));
-    !DOCUMENTED_TYPES.contains(&name.parts().0) && predicate.is_some_and(super::is_users)
+/// The test of a type that the program defines: by `Name/1`, by a clause of `error:has_type/2`, or
+/// by `is_Name/1`, as a record has.
+fn defined_test(name: &Term, program: &Program, module: Atom) -> Option<Term> {
+    let text = name.parts().0;
+    if text.is_empty() || DOCUMENTED_TYPES.contains(&text) {
+        return None;
+    }
+    let unary = |prefix| {
+        let test = Atom::new(&format!("{prefix}{}", name.as_atom()?));
+        program.visible(Key::new(module, test, 1)).filter(|it| super::is_users(it))?;
+        Some(Term::Atom(test))
+    };
+    let by_has_type = || {
+        let clauses = &program.predicate(Key::new(atom!("error"), atom!("has_type"), 2))?.clauses;
+        let users = clauses.iter().filter(|clause| clause.place.is_users());
+        let mut types = users.map(|clause| &Rule::of(&clause.term).head.args()[0]);
+        types.find(|it| (it.name(), it.args().len()) == (name.name(), name.args().len()))?;
+        (name.variable_count() == 0).then(|| Term::compound(atom!("is_of_type"), [name.clone()]))
+    };
+    let is_standard = simple_sort(text).is_some();
+    unary("").or_else(by_has_type).or_else(|| unary("is_").filter(|_| !is_standard))
 }
 
 fn simple_sort(name: &str) -> Option<Sort> {

@@ -7,7 +7,7 @@ use dashu_base::{BitTest, UnsignedAbs};
 use dashu_int::IBig;
 
 use super::error::{afford, evaluation_error, type_error, undefined, zero_divisor};
-use super::{Evaluation, float, integer};
+use super::{Evaluation, float};
 
 /// By then the convergents differ by far less than a float can tell.
 const MAX_CONVERGENTS: usize = 200;
@@ -23,7 +23,7 @@ pub fn operand(number: &Term) -> Evaluation<Rational> {
 /// An integer if the value is whole.
 pub fn term(value: Rational) -> Term {
     if value.denominator().is_one() {
-        integer::term(value.into_parts().0)
+        Term::Integer(value.into_parts().0.into())
     } else {
         Term::Rational(Arc::new(value))
     }
@@ -49,11 +49,11 @@ pub fn divide(a: &Term, b: &Term) -> Evaluation {
 }
 
 pub fn numerator(x: &Term) -> Evaluation {
-    Ok(integer::term(operand(x)?.into_parts().0))
+    Ok(term(operand(x)?.into_parts().0.into()))
 }
 
 pub fn denominator(x: &Term) -> Evaluation {
-    Ok(integer::term(operand(x)?.into_parts().1))
+    Ok(term(operand(x)?.into_parts().1.into()))
 }
 
 fn value_of(number: &Term) -> Evaluation<Rational> {
@@ -106,6 +106,6 @@ pub fn rounded(x: &Term, round: fn(&Rational) -> IBig) -> Evaluation {
     match x {
         Term::Integer(_) => Ok(x.clone()),
         Term::Float(value) if !value.is_finite() => Ok(x.clone()),
-        _ => Ok(integer::term(round(&value_of(x)?))),
+        _ => Ok(term(round(&value_of(x)?).into())),
     }
 }

@@ -1,6 +1,8 @@
 //! Scans a malformed sentence to its end, noting the brackets, the quotes and the tokens around the
 //! place where the parser stopped.
 
+use clpconc_term::Term;
+
 use super::fault::Problem;
 use super::lexer::{Lexer, Token};
 
@@ -117,7 +119,7 @@ impl<'a> Clues<'a> {
     }
 
     /// SWI-Prolog finds the end of a sentence before it parses, so an open quote comes first.
-    pub fn formal(&self) -> &'static str {
+    pub fn formal(&self) -> Term {
         self.unclosed_quote.unwrap_or(self.problem).formal()
     }
 

@@ -1,6 +1,6 @@
 //! The ways in which text can fail to be a term, and the plain words for each.
 
-use clpconc_term::Atom;
+use clpconc_term::{Atom, Term};
 use nom::error::{ErrorKind, ParseError};
 
 /// Why a sentence could not be read.
@@ -10,8 +10,19 @@ pub struct SyntaxError {
     pub offset: usize,
     pub message: String,
     pub help: Option<String>,
-    /// The name that SWI-Prolog has in `syntax_error(Name)`.
-    pub formal: &'static str,
+    /// What SWI-Prolog has in `syntax_error(Reason)`.
+    pub formal: Term,
+}
+
+impl SyntaxError {
+    /// Whether this is a reason that our parser gives. SWI-Prolog's parser works otherwise, and may
+    /// give another for the same text.
+    pub fn is_from_parser(formal: &Term) -> bool {
+        use Problem::*;
+        let (mark, name) = (',', Atom::from_char(','));
+        let problems = [OperatorExpected, TermExpected, StrayPunctuation(mark), MissingOperand(name), PriorityClash(name), AfterListTail, DictPairExpected, EarlyEnd];
+        problems.iter().any(|problem| problem.formal() == *formal)
+    }
 }
 
 /// What the lexer or the parser found wrong, which may be only a symptom.
@@ -55,15 +66,16 @@ impl Problem {
         Err(nom::Err::Failure(Fault { problem: self, bytes_left: rest.len() }))
     }
 
-    pub fn formal(self) -> &'static str {
-        match self {
+    pub fn formal(self) -> Term {
+        let about = |name, character| Term::compound(Atom::new(name), [Term::Atom(Atom::from_char(character))]);
+        Term::atom(match self {
             Problem::IllegalCharacter(_) => "illegal_character",
             Problem::IllegalNumber => "illegal_number",
             Problem::FloatOverflow => "float_overflow",
             Problem::UndefinedEscape('u' | 'U') => r"Illegal \u or \U sequence",
-            Problem::UndefinedEscape(_) => "undefined_char_escape",
+            Problem::UndefinedEscape(letter) => return about("undefined_char_escape", letter),
             Problem::IllegalCode => "Illegal character code",
-            Problem::UnclosedQuote(_) => "end_of_file_in_quoted",
+            Problem::UnclosedQuote(quote) => return about("end_of_file_in_quoted", quote),
             Problem::UnclosedComment => "end_of_file_in_block_comment",
             Problem::UnclosedQuasiQuotation => "end_of_file_in_quasi_quotation",
             Problem::OperatorExpected => "operator_expected",
@@ -76,7 +88,7 @@ impl Problem {
             Problem::EarlyEnd => "end_of_clause",
             Problem::EndOfFile | Problem::TooLong => "end_of_file",
             Problem::TrailingText => "end_of_clause_expected",
-        }
+        })
     }
 
     /// The error to report when no deeper cause is found.

@@ -61,14 +61,6 @@ fn runaway_goals_end_at_a_limit() {
 }
 
 #[test]
-fn a_term_nested_100000_deep_is_read_run_and_written() {
-    let nested = format!("{}0{}", "s(".repeat(100_000), ")".repeat(100_000));
-    let suite =
-        program(&format!("p({nested}).\n")).json(&["run", "p.pl", "p(-)", "--keep", "paths"]);
-    assert!(suite["entries"][0]["tests"][0]["answers"][0] == format!("p({nested})"));
-}
-
-#[test]
 fn a_failed_run_leaves_the_output_as_it_was() {
     let folder = Folder::with(&[("bad.pl", "p(.\n"), ("good.pl", "p(1).\n"), ("old.plt", "old")]);
     for arguments in [

@@ -7,6 +7,7 @@ mod completions;
 mod constraints;
 mod diff;
 mod export;
+mod hardening;
 mod manual;
 mod programs;
 mod prune;

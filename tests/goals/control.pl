@@ -47,7 +47,7 @@ goal(Goal) :-
              (catch((n(X), X > 2, throw(X)), Y, true), Y > 2), catch(_ is 1 / 0, error(X, _), true),
              catch(arg(x, f(a), _), _, true), (repeat, n(_)), strip_module(a:b:c, _, _),
              strip_module(_, _, _), context_module(_), apply(n, [_]), apply(deep(2), [_]),
-             apply(n, a), apply(n, [a|_]), apply(1, []), time(n(_)), $(true), $(fail), $(n(3)),
+             apply(n, a), apply(n, [a|_]), apply(1, []), time(n(_)), $(true), $(fail), $(n(3)), $(n(_)),
              notrace(n(_)), with_mutex(m, n(_)), print_message(silent, hello), garbage_collect
            ]).
 goal(setup_call_cleanup(Setup, Goal, Cleanup)) :-

@@ -36,3 +36,10 @@ case('~`0t~d~2|:~|~`0t~d~2+', [H, M]) :- member(H, [0, 23]), member(M, [7, 59]).
 case('~w~t~8|~w', [Text, end]) :- member(Text, [a, 'a\tb', 'a\nb', abcdefghij]).
 case('~W', ['A'+b, [quoted(true)]]).
 case('~2s', [`abc`]).
+case('~w', m:a).
+case(Template, [Goal, end]) :-
+    member(Template, ['a~@b~w', '~@~t~8|~w', 'a~t~4|~@~w', '~@', '~@~w~@']),
+    member(Goal, [own, fail, throw(a), _, 1, member(_, [1, 2]), format("~Nx~t~3|y"), format("<~@>", [own])]).
+case('~@', []).
+
+own :- write(own).

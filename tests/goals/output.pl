@@ -31,7 +31,7 @@ goal(Goal) :-
     member(Goal, [term_to_atom(f(_), T), read_term_from_atom(T, _, []), atom_to_term(T, _, _)]),
     nonvar(T).
 goal(Goal) :-
-    member(Text, ['f(X, _, _Y, X)', 'a. b', 'a b', '% c', '"s"', 'f(']),
+    member(Text, ['f(X, _, _Y, X)', 'a. b', 'a b', '% c', '"s"', 'f(', '"s', '`', '"\\z"']),
     member(Goal, [ term_to_atom(_, Text), atom_to_term(Text, _, _),
                    term_string(_, Text, [variable_names(_), double_quotes(codes)])
                  ]).

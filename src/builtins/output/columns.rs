@@ -17,6 +17,10 @@ impl Columns {
         self.fills.push((printer.codes.len(), code));
     }
 
+    pub fn has_fills(&self) -> bool {
+        !self.fills.is_empty()
+    }
+
     /// Pads up to a column, if the text has not passed it. Without one, the stop is where the text ends.
     pub fn stop_at(&mut self, printer: &mut Printer, target: Option<usize>) -> Step<()> {
         let column = printer.column()?;

@@ -4,7 +4,7 @@ use std::iter::Peekable;
 use std::str::Chars;
 use std::vec;
 
-use clpconc_term::{Atom, Kinds};
+use clpconc_term::{Atom, Kinds, atom};
 
 use super::columns::Columns;
 use super::numbers::Layout;
@@ -13,43 +13,68 @@ use super::streams::Destination;
 use crate::builtins::text::argument::{TEXT_OR_LIST, TEXT_OR_NUMBER, is_code, try_read};
 use crate::builtins::text::code::{is_within, only, pinned_text};
 use crate::machine::{Builtin, Machine, Number, Step, Stop};
-use crate::program::{Cell, Comparison};
+use crate::program::{Cell, Comparison, MetaArgument};
 use crate::syntax::WriteOptions;
 
 const DEFAULT_PLACES: usize = 6;
 const DEFAULT_COLUMN_WIDTH: usize = 8;
 
 pub fn rows() -> Vec<Builtin> {
-    vec![
+    let mut rows = vec![
         Builtin::symbolic("format", |machine, [template]| {
-            format(machine, Destination::current(machine), template, Cell::NIL)
+            format(machine, None, template, Cell::NIL)
         }),
         Builtin::symbolic("format", |machine, [template, arguments]| {
-            format(machine, Destination::current(machine), template, arguments)
+            format(machine, None, template, arguments)
         }),
         Builtin::symbolic("format", |machine, [output, template, arguments]| {
-            let destination = Destination::stream_or_sink(machine, output)?;
-            format(machine, destination, template, arguments)
+            format(machine, Some(output), template, arguments)
         }),
-    ]
+    ];
+    for row in &mut rows[1..] {
+        let plain = std::iter::repeat_n(MetaArgument::Plain, row.arity - 1);
+        row.meta = plain.chain([MetaArgument::Qualified]).collect();
+    }
+    rows
 }
 
-fn format(machine: &mut Machine, to: Destination, template: Cell, arguments: Cell) -> Step<bool> {
+fn format(
+    machine: &mut Machine,
+    output: Option<Cell>,
+    template: Cell,
+    qualified: Cell,
+) -> Step<bool> {
+    let to = match output {
+        Some(output) => Destination::stream_or_sink(machine, output)?,
+        None => Destination::current(machine),
+    };
     let codes = try_read(machine, template, TEXT_OR_LIST)?;
     let codes = codes.map_err(|_| machine.type_error("text", template))?;
+    let (module, arguments) = machine.strip_module(atom!("user"), qualified)?;
     let (items, end) = machine.list_prefix(arguments)?;
     let arguments = if machine.has_kind(end, Kinds::NIL) { items } else { vec![arguments] };
-    print(machine, to, |printer| {
-        let mut formatter =
-            Formatter { printer, arguments: arguments.into_iter(), columns: Columns::default() };
+    let mut paused = None;
+    let outcome = print(machine, to, |printer| {
+        let (arguments, columns) = (arguments.into_iter(), Columns::default());
+        let mut formatter = Formatter { printer, arguments, columns, paused: &mut paused };
         formatter.run(&codes).inspect_err(|_| formatter.columns.abandon(formatter.printer))
-    })
+    });
+    match (paused, to) {
+        (Some(_), Destination::Sink(sink)) => {
+            machine.hand_over(atom!("$format_into"), &[sink, template, qualified])
+        }
+        (Some([goal, template, arguments]), _) if to == Destination::current(machine) => machine
+            .hand_over(atom!("$format_after"), &[Cell::atom(module), goal, template, arguments]),
+        _ => outcome,
+    }
 }
 
 struct Formatter<'p, 'm, 'r> {
     printer: &'p mut Printer<'m, 'r>,
     arguments: vec::IntoIter<Cell>,
     columns: Columns,
+    /// At a `~@`, which only Prolog code can carry out: its goal, and the template and arguments after it.
+    paused: &'p mut Option<[Cell; 3]>,
 }
 
 impl Formatter<'_, '_, '_> {
@@ -71,9 +96,23 @@ impl Formatter<'_, '_, '_> {
             }
             let parameter = self.parameter(&mut rest)?;
             rest.next_if_eq(&':');
-            self.directive(rest.next().unwrap_or('\0'), parameter)?;
+            match rest.next().unwrap_or('\0') {
+                '@' => return self.pause(&rest.collect::<String>()),
+                letter => self.directive(letter, parameter)?,
+            }
         }
         if self.arguments.len() > 0 { Err(self.error("too many arguments")) } else { Ok(()) }
+    }
+
+    /// Stops as an error would. The rest is formatted afresh, so it cannot end a column begun here.
+    fn pause(&mut self, rest: &str) -> Step<()> {
+        let (goal, machine) = (self.argument()?, &mut *self.printer.machine);
+        if self.columns.has_fills() || self.columns.stop > 0 && rest.contains('+') {
+            return Err(Stop::unsupported("the format directive ~@ inside a column"));
+        }
+        *self.paused =
+            Some([goal, Cell::atom(Atom::new(rest)), machine.list(self.arguments.as_slice())]);
+        Err(Stop::unsupported("the format directive ~@ on another stream than the current one"))
     }
 
     /// The number between a tilde and its directive: digits, `*`, or a backquote and a character.
@@ -116,7 +155,6 @@ impl Formatter<'_, '_, '_> {
             's' => self.text(letter, TEXT_OR_LIST, parameter),
             'c' => self.character(parameter.unwrap_or(1)),
             'i' | 'k' | 'p' | 'q' | 'w' | 'W' => self.term(letter),
-            '@' => Err(Stop::unsupported("the format directive ~@")),
             _ => {
                 let letter = Cell::atom(Atom::from_char(letter));
                 Err(self.printer.machine.error("existence_error", &["format_character"], letter))

@@ -4,7 +4,6 @@
 % SWI-Prolog has none. A goal whose meaning then depends on that is refused.
 
 :- meta_predicate
-    $(0),
     apply(:, +),
     call_cleanup(0, 0),
     call_residue_vars(0, -),
@@ -24,7 +23,7 @@ setup_call_catcher_cleanup(Setup, Goal, Catcher, Cleanup) :-
     once(Setup),
     strip_module(Cleanup, _, Plain),
     '$must_be'(callable, Plain),
-    (   catch('$only_answer'(Goal, 'a cleanup after a goal that leaves a choice point'), Ball, true)
+    (   catch('$only_answer'(Goal), Ball, true)
     ->  (   var(Ball)
         ->  '$clean_up'(exit, Catcher, Cleanup)
         ;   catch('$clean_up'(exception(Ball), Catcher, Cleanup), _, true),
@@ -36,18 +35,11 @@ setup_call_catcher_cleanup(Setup, Goal, Catcher, Cleanup) :-
 
 '$clean_up'(Reason, Catcher, Cleanup) :- ( Reason = Catcher, call(Cleanup) -> true ; true ).
 
-$(Goal) :-
-    (   '$only_answer'(Goal, '$/1 on a goal that leaves a choice point')
-    ->  true
-    ;   ( Goal = user:Culprit -> true ; Culprit = Goal ),
-        throw(error(determinism_error(Culprit, det, fail, goal), _))
-    ).
-
-'$only_answer'(Goal, Refusal) :-
+'$only_answer'(Goal) :-
     '$choices'(Before),
     call(Goal),
     '$choices'(After),
-    ( Before == After -> true ; '$unsupported'(Refusal) ).
+    ( Before == After -> true ; '$unsupported'('a cleanup after a goal that leaves a choice point') ).
 
 apply(Qualified, Extra) :-
     '$must_be'(list, Extra),

@@ -18,27 +18,6 @@ abolish_all_tables :-
         retractall('$table_answer'(_, _, _, _))
     ).
 
-% The first clause of a tabled predicate starts with this. It fails once after '$table_clauses'/1
-% has asked for the program's own clauses.
-'$table_entry' :-
-    (   '$global'('$table_bypass', true)
-    ->  nb_setval('$table_bypass', false),
-        fail
-    ;   true
-    ).
-
-'$table_clauses'(Goal) :-
-    nb_setval('$table_bypass', true),
-    call(Goal).
-
-% A call of a predicate that is declared det. SWI-Prolog indexes more than we do, so a choice point
-% that is left here is taken to be none there.
-'$det'(Goal, Indicator) :-
-    (   '$table_clauses'(Goal)
-    ->  true
-    ;   throw(error(determinism_error(Indicator, det, fail, property), context(Indicator, _)))
-    ).
-
 % Goal has a new variable for each aggregated argument. Aggregates are those variables,
 % Modes says how to combine each, and Results are the caller's arguments in their places.
 '$tabled'(Goal, Indexed, Modes, Aggregates, Results) :-
@@ -105,7 +84,7 @@ abolish_all_tables :-
     Job = job(Table, Goal, Indexed, Modes, Aggregates),
     nb_setval('$table_leader', 0),
     '$table_value'('$table_changes', Before),
-    forall('$table_clauses'(Goal), '$table_add'(Table, Indexed, Modes, Aggregates)),
+    forall('$own_clauses'(Goal), '$table_add'(Table, Indexed, Modes, Aggregates)),
     '$table_value'('$table_changes', After),
     '$table_value'('$table_leader', Met),
     (   Met =:= Depth,

@@ -89,6 +89,13 @@ with_output_to(Sink, Goal) :-
         fail
     ).
 
+% format/2,3 hands over to these at the directive ~@.
+'$format_into'(Sink, Template, Arguments) :- with_output_to(Sink, format(Template, Arguments)).
+
+'$format_after'(Module, Goal, Template, Arguments) :-
+    \+ \+ Module:Goal,
+    format(Template, Module:Arguments).
+
 ttyflush.
 
 term_to_atom(Term, Text) :- '$term_text'(atom(Text), Text, Term, []).

@@ -237,3 +237,30 @@ fn paths_and_search_trees_are_alike() {
          t(X) :- '$btree_find_node'(a, t, 0x010405, X, _).",
     );
 }
+
+#[test]
+fn hooks_with_layouts_come_first_and_end_their_modules_turn() {
+    agrees_alone(
+        "term_expansion(a(X), P, t(four(X)), P).
+         term_expansion(a(X), t(two(X))). term_expansion(b(X), t(two(X))).
+         term_expansion(t(four(_)), t(again)).
+         goal_expansion(one(X), P, X = 1, P).
+         a(1). b(2). t(X) :- one(X).",
+    );
+}
+
+#[test]
+fn a_det_predicate_may_neither_fail_nor_leave_a_choice_point() {
+    agrees_alone(
+        ":- det((size/2, colour/2, count/2, any/1)).
+         size(N, S) :- N < 10, S = small.
+         size(N, large) :- N >= 10, N < 99.
+         colour(_, red). colour(_, green). colour(_, blue).
+         count([], 0). count([_|Xs], N) :- count(Xs, M), N is M + 1.
+         any(Xs) :- member(_, Xs).
+         t(G-R) :- member(G, [ size(1, _), size(10, _), size(99, _), colour(_, red), colour(_, _),
+                               count([a, b], _), count(_, _), any([a]), any([a, b])
+                             ]),
+                   catch(( G, R = det ), error(determinism_error(_, det, R, property), _), true).",
+    );
+}

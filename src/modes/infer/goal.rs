@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use super::signature::{self, Signature, Use};
 use crate::modes::is_users;
 use crate::program::grammar::translate_body;
-use crate::program::{self, Key, Program, Rule, unqualified};
+use crate::program::{self, Key, MetaArgument, Predicate, Program, Rule, unqualified};
 
 /// A goal nested deeper than this is not looked into, which keeps recursion over goals shallow.
 const MAX_NESTING: usize = 100;
@@ -64,8 +64,12 @@ impl<'p> Definitions<'p> {
 impl Clause {
     fn of(clause: &program::Clause, program: &Program) -> Clause {
         let rule = Rule::of(&clause.term);
-        let mut reducer =
-            Reducer { program, next_variable: clause.term.variable_count(), depth: 0 };
+        let mut reducer = Reducer {
+            program,
+            next_variable: clause.term.variable_count(),
+            depth: 0,
+            is_in_wrapper: false,
+        };
         let mut goals = Vec::new();
         goals.extend(rule.guard.map(|(guard, _)| reducer.goal(clause.module, guard)));
         goals.extend(rule.single_sided.then_some(Goal::Cut));
@@ -107,6 +111,7 @@ struct Reducer<'p> {
     program: &'p Program,
     next_variable: u32,
     depth: usize,
+    is_in_wrapper: bool,
 }
 
 impl Reducer<'_> {
@@ -133,7 +138,9 @@ impl Reducer<'_> {
     fn call(&mut self, module: Atom, name: Atom, arguments: Vec<Term>) -> Goal {
         let predicate = self.program.resolve(Key::new(module, name, arguments.len()));
         if let Some(predicate) = predicate.filter(|predicate| is_users(predicate)) {
-            return Goal::Call(predicate.key, arguments);
+            let opened = self.opened(module, predicate, &arguments);
+            let call = Goal::Call(predicate.key, arguments);
+            return if let Some(body) = opened { Goal::All(vec![body, call]) } else { call };
         }
         if let Some(goal) = self.control(module, name.as_str(), &arguments) {
             return goal;
@@ -148,6 +155,22 @@ impl Reducer<'_> {
             }
             (None, _) => Goal::builtin(signature::conventional(arguments.len()), arguments),
         }
+    }
+
+    /// The body of a meta-predicate that only wraps its goal, as this call runs it.
+    fn opened(&mut self, module: Atom, predicate: &Predicate, arguments: &[Term]) -> Option<Goal> {
+        let [clause] = predicate.written_clauses() else { return None };
+        let (":-", [head, body]) = clause.term.parts() else { return None };
+        let is_wrapper = predicate.meta.iter().any(|it| matches!(it, MetaArgument::Closure(_)))
+            && *head == predicate.key.goal()
+            && body.subterms().all(|it| it.name() != Some(atom!("!")));
+        if !is_wrapper || self.is_in_wrapper {
+            return None;
+        }
+        self.is_in_wrapper = true;
+        let body = self.expanded(module, &clause.term, arguments);
+        self.is_in_wrapper = false;
+        Some(body)
     }
 
     fn control(&mut self, module: Atom, name: &str, arguments: &[Term]) -> Option<Goal> {

@@ -129,6 +129,7 @@ random_member(-T, +list(T)).   random_permutation(+list(T), -list(T)).
 date_time_stamp(+date(integer, integer, integer, integer, integer, integer, integer, atom, atom),
                 -integer).
 stamp_date_time(+expression, -any, ?any).
+parse_time(+atom, -float).   parse_time(+atom, -atom, -float).
 day_of_the_week(+date(integer, integer, integer), -integer).
 
 % Finite domains

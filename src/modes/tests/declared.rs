@@ -75,3 +75,24 @@ fn seeds_come_from_comments_directives_tests_and_clauses() {
     assert_eq!(found("p/2"), "[[1,A],[2,A],[3,A],[4,5],[5,A]]");
     assert_eq!(found("g//1"), "[[A,[x],[]]]");
 }
+
+#[test]
+fn a_program_defines_types_in_three_ways() {
+    for (definition, type_name, check) in [
+        ("even(N) :- N mod 2 =:= 0.", "even", "even(A)"),
+        (
+            ":- multifile error:has_type/2. error:has_type(over(M), N) :- N > M.",
+            "over(3)",
+            "is_of_type(over(3),A)",
+        ),
+        (
+            ":- use_module(library(record)). :- record box(side:integer).",
+            "list(box)",
+            "maplist(is_box,A)",
+        ),
+    ] {
+        let loaded = loaded(&format!("{definition}\n%! p(+N:{type_name}, -M)\n{CLAUSE}"));
+        let mode = &modes(&loaded, &["p"]).unwrap()[0];
+        assert_eq!(mode.parameters[0].checks.iter().map(term_text).collect::<Vec<_>>(), [check]);
+    }
+}

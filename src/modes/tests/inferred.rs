@@ -24,6 +24,11 @@ fn outputs_are_what_the_clauses_bind() {
         ("p(N, double, M) :- !, M is 2*N. p(N, half, M) :- M is N//2.", "p(+integer,+atom,-)"),
         ("p(X) :- assertz(seen(X)).", "p(+)"),
         ("p(T) :- get_time(T).", "p(-)"),
+        (
+            ":- meta_predicate logged(+, 0). logged(T, G) :- write(T), G.
+             p(Xs, N) :- logged(sum, sum_list(Xs, N)).",
+            "p(+list(integer),-)",
+        ),
         ("p(red). p(green).", "p(+atom)"),
         ("p(Xs, N) :- findall(X, member(X, Xs), Ys), length(Ys, N).", "p(+list,-)"),
         (

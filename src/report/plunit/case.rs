@@ -11,7 +11,7 @@ use crate::modes::Mode;
 use crate::program::{Key, Program};
 use crate::report::terms::{ARGUMENT, NamedGoal, OPERAND};
 use crate::suite::Test;
-use crate::syntax::{Operators, term_text};
+use crate::syntax::{Operators, SyntaxError, term_text};
 
 pub fn clause(
     program: &Program,
@@ -254,7 +254,8 @@ fn apart(terms: Vec<Term>) -> Vec<Term> {
 }
 
 /// The context of an error is SWI-Prolog's own business, so a test accepts any.
-/// So is the predicate that a determinism error blames, which depends on its last-call optimisation.
+/// So is the predicate that a determinism error blames, which depends on its last-call optimisation,
+/// and the reason that its parser gives for a syntax error.
 fn without_contexts(term: &Term) -> Term {
     fn walk(term: &Term, unused: &mut u32) -> Term {
         match term.parts() {
@@ -262,6 +263,10 @@ fn without_contexts(term: &Term) -> Term {
                 *unused += 1;
                 let any = Term::Variable(*unused);
                 Term::compound(atom!("error"), [walk(formal, unused), any])
+            }
+            ("syntax_error", [reason]) if SyntaxError::is_from_parser(reason) => {
+                *unused += 1;
+                Term::compound(atom!("syntax_error"), [Term::Variable(*unused)])
             }
             ("determinism_error", [_, rest @ ..]) => {
                 *unused += 1;

@@ -1,7 +1,7 @@
 //! Each common mistake gives one error, at its place and in words that name it.
 
 use super::read_all;
-use crate::syntax::Source;
+use crate::syntax::{Source, term_text};
 
 /// A mistake with `§` where the error should point, and words that it should have.
 const MISTAKES: &[(&str, &str)] = &[
@@ -51,13 +51,13 @@ fn a_mistake_is_named_and_the_clauses_after_it_are_read() {
 fn what_is_open_at_the_end_is_shown_where_it_matters() {
     let cases = [
         ("p :- q\n\n", 6, "end_of_file"),
-        ("p('a", 2, "end_of_file_in_quoted"),
+        ("p('a", 2, r"end_of_file_in_quoted('\'')"),
         ("p /* a /* b */ .", 2, "end_of_file_in_block_comment"),
         ("p({|a||b).", 5, "end_of_file_in_quasi_quotation"),
     ];
     for (text, offset, formal) in cases {
         let [Err(error)] = &read_all(text)[..] else { panic!("{text}") };
-        assert_eq!((error.offset, error.formal), (offset, formal), "{text}");
+        assert_eq!((error.offset, &*term_text(&error.formal)), (offset, formal), "{text}");
     }
 }
 

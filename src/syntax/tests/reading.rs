@@ -104,7 +104,7 @@ fn a_sentence_has_its_variables_places_and_comments() {
 
 #[test]
 fn read_term_takes_exactly_one_term() {
-    let formal = |text| read_term(text, &Syntax::default()).unwrap_err().formal;
+    let formal = |text| term_text(&read_term(text, &Syntax::default()).unwrap_err().formal);
     assert_eq!(parse("f(x). % done"), parse("f(x)"));
     assert_eq!(formal("a. b."), "end_of_clause_expected");
     assert_eq!(formal(" "), "end_of_file");

@@ -1,0 +1,13 @@
+% The way past the first clause that a table or det directive gives a predicate.
+
+% That clause starts with this, which fails once after '$own_clauses'/1 has asked.
+'$from_outside' :-
+    (   '$global'('$unwrapped', true)
+    ->  nb_setval('$unwrapped', false),
+        fail
+    ;   true
+    ).
+
+'$own_clauses'(Goal) :-
+    nb_setval('$unwrapped', true),
+    call(Goal).
