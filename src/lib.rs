@@ -1,35 +1,47 @@
 //! A concolic tester for Prolog and constraint logic programs.
 //!
-//! Its stable interface is the `clpconc` command and the JSON that it writes. The modules below are
-//! public only for the project's own tests and benchmarks, and may change in any release.
+//! A [`Tester`] does for one file what `clpconc run` and `clpconc check` do.
+//!
+//! ```
+//! use clpconc::{Format, Tester};
+//!
+//! let tester = Tester::new("programs/grade.pl").predicate("grade/2");
+//!
+//! let suite = tester.generate()?;
+//! assert!(suite.tests().any(|test| test.answers == ["grade(90,distinction)"]));
+//! assert_eq!(suite.branches().hit, suite.branches().of);
+//! suite.write(Format::Plunit, &mut std::io::stdout())?;
+//!
+//! for finding in tester.check()?.findings() {
+//!     println!("{} {}", finding.goal, finding.message);
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The work runs on the current pool of rayon, and its result does not depend on the pool's size.
 
-#[doc(hidden)]
-pub mod builtins;
-#[doc(hidden)]
-pub mod check;
-#[doc(hidden)]
-pub mod cli;
-#[doc(hidden)]
-pub mod explore;
-#[doc(hidden)]
-pub mod host;
-#[doc(hidden)]
-pub mod library;
-#[doc(hidden)]
-pub mod load;
-#[doc(hidden)]
-pub mod machine;
-#[doc(hidden)]
-pub mod modes;
-#[doc(hidden)]
-pub mod number;
-#[doc(hidden)]
-pub mod program;
-#[doc(hidden)]
-pub mod report;
-#[doc(hidden)]
-pub mod sequence;
-#[doc(hidden)]
-pub mod suite;
-#[doc(hidden)]
-pub mod syntax;
+#![warn(missing_docs)]
+
+mod builtins;
+mod check;
+mod cli;
+mod explore;
+mod facade;
+mod host;
+mod library;
+mod load;
+mod machine;
+mod modes;
+mod number;
+#[cfg(test)]
+mod oracle;
+mod program;
+mod report;
+mod sequence;
+mod suite;
+mod syntax;
+
+pub use cli::main;
+pub use facade::{Audit, Error, Suite, Tester};
+pub use report::{Format, SavedFinding as Finding};
+pub use suite::{SavedCount as Count, SavedTest as Test};

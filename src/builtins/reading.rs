@@ -63,7 +63,9 @@ fn parse(machine: &mut Machine, text: &str, syntax: &Syntax) -> Step<(Term, Vec<
     machine.retain(text.len())?;
     match sentence.or_else(|_| read_term(text, syntax)) {
         Ok(sentence) => Ok((sentence.term, sentence.variable_names)),
-        Err(error) => Err(machine.formal_error(&Term::compound(atom!("syntax_error"), [error.formal]))),
+        Err(error) => {
+            Err(machine.formal_error(&Term::compound(atom!("syntax_error"), [error.formal])))
+        }
     }
 }
 

@@ -23,7 +23,7 @@ pub use audit::{Audit, Examination, Verdict, check};
 pub use baseline::{Baseline, Identity, Register};
 pub use difference::{Aspect, Comparison, Difference, compare};
 pub use exceptions::Blame;
-pub use finding::{Finding, Frame};
+pub use finding::Finding;
 pub use inquiry::misbehaviour;
 pub use kind::{Kind, Mended};
 pub use soundness::{Course, Miss, Sampling, Soundness};

@@ -7,6 +7,7 @@ use clpconc_solver::Settings;
 use serde::{Deserialize, Serialize};
 
 use crate::explore::Shortcuts;
+use crate::suite::DEFAULT_ANSWERS;
 
 /// A concolic tester for Prolog and constraint logic programs.
 #[derive(Parser)]
@@ -90,7 +91,7 @@ pub struct SearchArguments {
     #[arg(long, value_name = "N")]
     pub depth: Option<u32>,
     /// Answers to take from each goal.
-    #[arg(long, value_name = "N|all", default_value = "10", value_parser = answers)]
+    #[arg(long, value_name = "N|all", default_value_t = DEFAULT_ANSWERS, value_parser = answers)]
     pub answers: usize,
     /// A precondition over the named arguments, such as 'avl(Tree)'. May be repeated.
     #[arg(long, value_name = "GOAL", allow_hyphen_values = true)]
@@ -129,6 +130,7 @@ enum Optimisation {
     Nudging,
     Resuming,
     Switches,
+    Confirmation,
 }
 
 #[derive(Clone, Copy, ValueEnum, Serialize, Deserialize)]
@@ -160,6 +162,7 @@ impl SearchArguments {
             solver,
             resuming: has(Optimisation::Resuming),
             switches: has(Optimisation::Switches),
+            confirmation: has(Optimisation::Confirmation),
         }
     }
 }

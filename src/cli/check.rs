@@ -10,8 +10,9 @@ use super::host::HostArguments;
 use super::progress::ProgressLine;
 use super::reports::Outputs;
 use super::session::{Session, SessionArguments};
+use super::stats::StatsArguments;
 use super::{Refusal, Status};
-use crate::check::{self, Audit, Baseline, Expectation, Register};
+use crate::check::{self, Audit, Baseline, Examination, Expectation, Register, Target};
 use crate::explore::Pruning;
 use crate::load::Loaded;
 use crate::report::{Project, Report};
@@ -45,16 +46,20 @@ pub struct CheckArguments {
     host: HostArguments,
     #[command(flatten)]
     output: Outputs<Report<'static, Audit>>,
+    #[command(flatten)]
+    stats: StatsArguments,
 }
 
 pub fn check(arguments: &CheckArguments) -> Result<Status, Refusal> {
     let CheckArguments { file, output, .. } = arguments;
     output.check(file)?;
     let register = Register::new(arguments.baseline.as_deref().map(read_baseline).transpose()?);
-    let session = arguments.host.join(Session::start(&arguments.session)?, false)?;
+    let session = Session::measured(&arguments.session, arguments.stats.start(&[file])?)?;
+    let session = arguments.host.join(session, false)?;
     let check = if file.is_dir() { check_folder } else { check_file };
     let has_failed = check(arguments, &session, register)?;
-    Ok(session.status(if has_failed { Status::Found } else { Status::Done }))
+    let status = session.status(if has_failed { Status::Found } else { Status::Done });
+    session.stats.finish().map(|()| status)
 }
 
 /// Tells whether there is a new fault.
@@ -71,7 +76,7 @@ fn check_file(
 
     let line = ProgressLine::new();
     let show = |paths| line.show(format_args!("checking: {paths} paths"));
-    let entries = check::check(&loaded, &targets, &plan, &show).map_err(Refusal::new)?;
+    let entries = examine(session, &loaded, &targets, &plan, &show)?;
     drop(line);
 
     let audit = Audit::new(&loaded.program, entries, &plan, &mut register);
@@ -92,7 +97,7 @@ fn check_folder(
     folder.sources.iter().try_for_each(|source| output.check(source))?;
     let outcomes = folder.work_on_each(&arguments.mentions(), |_, loaded, show| {
         let (targets, plan) = (check::targets(loaded, &[])?, arguments.plan(session, loaded)?);
-        Ok((check::check(loaded, &targets, &plan, &|_| show()).map_err(Refusal::new)?, plan))
+        Ok((examine(session, loaded, &targets, &plan, &|_| show())?, plan))
     });
     // In the order of the files, since findings that are alike are counted.
     let identified = outcomes.into_iter().map(|outcome| {
@@ -104,6 +109,19 @@ fn check_folder(
     let project = folder.project(&outcomes, output)?;
     output.publish(&project)?;
     Ok(project.lost().next().is_some() || project.reports().any(|it| it.suite.has_new_fault()))
+}
+
+fn examine(
+    session: &Session,
+    loaded: &Loaded,
+    targets: &[Target],
+    plan: &Plan,
+    show: &dyn Fn(u64),
+) -> Result<Vec<Examination>, Refusal> {
+    session.stats.enter("checking");
+    let entries = check::check(loaded, targets, plan, show).map_err(Refusal::new)?;
+    session.stats.add_work(entries.iter().map(|entry| &entry.summary));
+    Ok(entries)
 }
 
 impl CheckArguments {

@@ -8,6 +8,7 @@ use super::arguments::SearchArguments;
 use super::progress::ProgressLine;
 use super::reports::Outputs;
 use super::session::{Session, SessionArguments};
+use super::stats::StatsArguments;
 use super::{Refusal, Status};
 use crate::check::{self, Comparison};
 use crate::explore::Rival;
@@ -30,12 +31,14 @@ pub struct DiffArguments {
     session: SessionArguments,
     #[command(flatten)]
     output: Outputs<Report<'static, Comparison>>,
+    #[command(flatten)]
+    stats: StatsArguments,
 }
 
 pub fn diff(arguments: &DiffArguments) -> Result<Status, Refusal> {
     let DiffArguments { old, new, predicate, search, output, .. } = arguments;
     output.check(old).and(output.check(new))?;
-    let session = Session::start(&arguments.session)?;
+    let session = Session::measured(&arguments.session, arguments.stats.start(&[old, new])?)?;
     let request = std::slice::from_ref(predicate);
     let version = |file: &Path| -> Result<(Loaded, Vec<Mode>), Refusal> {
         let loaded = session.load(file, [request, &search.mentions()].concat())?;
@@ -52,11 +55,18 @@ pub fn diff(arguments: &DiffArguments) -> Result<Status, Refusal> {
     let rival = Rival { program: &later.program, module: later_key.module };
     let plan = session.plan(&earlier, search)?;
 
+    session.stats.enter("comparing");
     let line = ProgressLine::new();
     let show = |paths| line.show(format_args!("comparing: {paths} paths"));
     let comparison = check::compare(&earlier, rival, modes, &plan, &show).map_err(Refusal::new)?;
     drop(line);
+    session.stats.add_work([&comparison.summary]);
 
     output.publish(&session.report(&earlier, &comparison, old, output))?;
-    Ok(session.status(if comparison.differences.is_empty() { Status::Done } else { Status::Found }))
+    let status = session.status(if comparison.differences.is_empty() {
+        Status::Done
+    } else {
+        Status::Found
+    });
+    session.stats.finish().map(|()| status)
 }

@@ -8,7 +8,6 @@ use super::progress::ProgressLine;
 use super::reports::{Outputs, Threshold};
 use super::session::Session;
 use super::shards::{Recipe, Recorder, Shares};
-use super::stats::Stats;
 use super::task::Task;
 use super::{Refusal, Status, terminal};
 use crate::explore::Shard;
@@ -23,7 +22,6 @@ pub struct Job<'a> {
     pub output: &'a Outputs<Report<'static>>,
     pub threshold: &'a Threshold,
     pub portion: Portion<'a>,
-    pub stats: &'a Stats,
 }
 
 pub enum Portion<'a> {
@@ -34,8 +32,8 @@ pub enum Portion<'a> {
 
 impl Job<'_> {
     pub fn run_file(&self) -> Result<Status, Refusal> {
-        let Job { task, session, output, stats, .. } = *self;
-        stats.enter("loading");
+        let Job { task, session, output, .. } = *self;
+        let stats = &session.stats;
         let loaded = session.load(&task.file, task.mentions())?;
         let modes = modes::entries(&loaded, &task.predicates).map_err(Refusal::new)?;
         let plan = Plan { shard: self.shard(), ..self.plan(&task.file, &loaded, output)? };
@@ -77,7 +75,7 @@ impl Job<'_> {
         loaded: &Loaded,
         target: &OutputArguments,
     ) -> Result<Plan, Refusal> {
-        let mut plan = Plan { meter: self.stats.meter(), ..self.task.plan(self.session, loaded)? };
+        let mut plan = self.task.plan(self.session, loaded)?;
         if let Portion::Whole(previous) = self.portion {
             plan.previous = previous.read(target, source, loaded)?;
         }
@@ -97,6 +95,7 @@ impl Job<'_> {
             _ => suite::generate(loaded, modes, plan, show),
         };
         if let Ok(suite) = &mut suite {
+            self.session.stats.add_work(suite.entries.iter().map(|entry| &entry.summary));
             self.session.hosts.verify(&self.session.request(source, Vec::new()), loaded, suite)?;
         }
         if let Portion::Shard(recorder) = &self.portion {

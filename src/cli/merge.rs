@@ -10,7 +10,6 @@ use super::job::{Job, Portion};
 use super::reports::{Outputs, Threshold};
 use super::session::{Resources, Session, SessionArguments};
 use super::shards::{self, Recipe};
-use super::stats::Stats;
 use super::{Refusal, Status, run};
 use crate::report::Report;
 
@@ -40,8 +39,7 @@ pub fn merge(arguments: &MergeArguments) -> Result<Status, Refusal> {
     let (Recipe { task, loading, host }, shares) = shards::read(&arguments.shards)?;
     output.check(&task.file)?;
     let session = SessionArguments { loading, resources: arguments.resources.clone() };
-    let (session, stats) =
-        (&arguments.host.join(Session::start(&session)?, false)?, &Stats::default());
+    let session = &arguments.host.join(Session::start(&session)?, false)?;
     // A file must not be able to make SWI-Prolog run a program, so the user has to ask again.
     if host != session.hosts.lender().is_some() {
         let how = if host { "with" } else { "without" };
@@ -49,12 +47,5 @@ pub fn merge(arguments: &MergeArguments) -> Result<Status, Refusal> {
             "the shards ran {how} --host swipl; merge them {how} it"
         )));
     }
-    run::perform(&Job {
-        task: &task,
-        session,
-        output,
-        threshold,
-        portion: Portion::Merged(shares),
-        stats,
-    })
+    run::perform(&Job { task: &task, session, output, threshold, portion: Portion::Merged(shares) })
 }

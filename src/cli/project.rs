@@ -11,7 +11,8 @@ use crate::modes;
 use crate::report::{Format, Project, Written};
 
 pub fn run(job: &Job) -> Result<Status, Refusal> {
-    let Job { task, session, output, stats, .. } = *job;
+    let Job { task, session, output, .. } = *job;
+    let stats = &session.stats;
     refuse_predicates(task.predicates.iter())?;
     let suites = folder_for_suites(output)?;
     let mut folder = Folder::open(&task.file, session)?;

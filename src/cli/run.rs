@@ -41,17 +41,15 @@ pub struct RunArguments {
 pub fn run(arguments: &RunArguments) -> Result<Status, Refusal> {
     let RunArguments { task, output, threshold, .. } = arguments;
     output.check(&task.file)?;
-    let stats = arguments.stats.start(&task.file)?;
-    let mut session = arguments.session.clone();
-    session.resources.jobs = arguments.stats.jobs().or(session.resources.jobs);
-    let session = arguments.host.join(Session::start(&session)?, arguments.verify)?;
+    let stats = arguments.stats.start(&[&task.file])?;
+    let session = Session::measured(&arguments.session, stats)?;
+    let session = arguments.host.join(session, arguments.verify)?;
     let portion = match arguments.shard {
         Some(shard) => Portion::Shard(Recorder::new(shard)),
         None => Portion::Whole(&arguments.previous),
     };
-    let status =
-        perform(&Job { task, session: &session, output, threshold, portion, stats: &stats })?;
-    stats.finish()?;
+    let status = perform(&Job { task, session: &session, output, threshold, portion })?;
+    session.stats.finish()?;
     Ok(status)
 }
 

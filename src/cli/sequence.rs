@@ -13,6 +13,7 @@ use super::session::{Session, SessionArguments};
 use super::{Refusal, Status};
 use crate::report::{Notation, Report};
 use crate::sequence::{self, Bounds, Model, Order, Progress, Request, Survey};
+use crate::suite::DEFAULT_ANSWERS;
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("operations").required(true).args(["step", "call"])))]
@@ -44,7 +45,7 @@ pub struct SequenceArguments {
     #[arg(long, value_name = "N")]
     loops: Option<NonZeroUsize>,
     /// Answers of each step to follow.
-    #[arg(long, value_name = "N|all", default_value = "10", value_parser = answers)]
+    #[arg(long, value_name = "N|all", default_value_t = DEFAULT_ANSWERS, value_parser = answers)]
     answers: usize,
     /// Steps of the Prolog machine that one sequence may take [default: 100000]
     #[arg(long, value_name = "N")]

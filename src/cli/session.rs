@@ -13,12 +13,13 @@ use serde::{Deserialize, Serialize};
 use super::arguments::{SearchArguments, Strategy, positive};
 use super::host::Hosts;
 use super::output::OutputArguments;
+use super::stats::Stats;
 use super::{Refusal, Status, terminal};
-use crate::explore::{Pruning, Search};
+use crate::explore::Search;
 use crate::load::{self, Disk, Loaded, Request};
 use crate::report::{Cancellation, Report};
-use crate::suite::{Keep, Plan};
-use crate::syntax::{Sentence, Syntax, read_term};
+use crate::suite::Plan;
+use crate::syntax::Sentence;
 
 /// The part of `--time` that is left for choosing and writing the tests.
 const WRITING_SHARE: f64 = 0.1;
@@ -69,13 +70,18 @@ pub struct Session<'a> {
     pub cancel: Arc<AtomicBool>,
     cause: Arc<OnceLock<Cancellation>>,
     pub hosts: Hosts,
+    pub stats: Stats,
 }
 
 impl<'a> Session<'a> {
     pub fn start(arguments: &'a SessionArguments) -> Result<Session<'a>, Refusal> {
+        Session::measured(arguments, Stats::default())
+    }
+
+    pub fn measured(arguments: &'a SessionArguments, stats: Stats) -> Result<Session<'a>, Refusal> {
+        let threads = stats.jobs().or(arguments.resources.jobs).map_or(0, usize::from);
         let (cancel, cause, hosts) = Default::default();
-        let session = Session { arguments, cancel, cause, hosts };
-        let threads = arguments.resources.jobs.map_or(0, usize::from);
+        let session = Session { arguments, cancel, cause, hosts, stats };
         rayon::ThreadPoolBuilder::new()
             .num_threads(threads)
             .use_current_thread()
@@ -101,6 +107,7 @@ impl<'a> Session<'a> {
 
     /// Loads a file and prints its warnings. `mentions` is the Prolog text of the command line.
     pub fn load(&self, file: &Path, mentions: Vec<String>) -> Result<Loaded, Refusal> {
+        self.stats.enter("loading");
         self.load_request(&self.request(file, mentions))
     }
 
@@ -124,9 +131,8 @@ impl<'a> Session<'a> {
     }
 
     pub fn load_request(&self, request: &Request) -> Result<Loaded, Refusal> {
-        let mut loaded = load::load(request, &Disk).map_err(|errors| {
-            Refusal(errors.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n\n"))
-        })?;
+        let mut loaded =
+            load::load(request, &Disk).map_err(|errors| Refusal(load::joined(&errors)))?;
         loaded.warnings.iter().for_each(|warning| terminal::warn(format_args!("{warning}\n")));
         self.hosts.take_on(&mut loaded, request)?;
         Ok(loaded)
@@ -136,29 +142,25 @@ impl<'a> Session<'a> {
     pub fn plan(&self, loaded: &Loaded, search: &SearchArguments) -> Result<Plan, Refusal> {
         let from = read_goals(loaded, "--from", &search.from)?;
         Ok(Plan {
-            keep: Keep::Cover,
             depth: search.depth,
             answers: search.answers,
             steps: search.steps,
             decisions: search.decisions,
             assumptions: read_goals(loaded, "--assume", &search.assume)?,
             from: from.into_iter().map(|goal| goal.term).collect(),
-            previous: Arc::default(),
             search: search.strategy.map(|strategy| match strategy {
                 Strategy::Guided => Search::Guided,
                 Strategy::Dfs => Search::DepthFirst,
                 Strategy::Bfs => Search::BreadthFirst,
                 Strategy::Random => Search::Random(search.seed),
             }),
-            pruning: Pruning::Off,
             choices: search.choices,
-            supplies: Vec::new(),
             effort: search.effort,
             has_deadline: self.arguments.resources.time.is_some(),
             cancel: self.cancel.clone(),
-            shard: None,
             shortcuts: search.shortcuts(),
-            meter: None,
+            meter: self.stats.meter(),
+            ..Plan::default()
         })
     }
 
@@ -218,14 +220,7 @@ pub fn read_goals(
     option: &str,
     texts: &[String],
 ) -> Result<Vec<Sentence>, Refusal> {
-    let operators =
-        loaded.program.module(loaded.module).map(|module| module.syntax.operators.clone());
-    let syntax = Syntax { operators: operators.unwrap_or_default(), ..Syntax::default() };
-    let read = |text: &String| {
-        read_term(text, &syntax)
-            .map_err(|error| Refusal::new(format_args!("{option} '{text}': {}", error.message)))
-    };
-    texts.iter().map(read).collect()
+    loaded.read_goals(texts).map_err(|why| Refusal::new(format_args!("{option} {why}")))
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {

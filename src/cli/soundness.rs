@@ -1,8 +1,7 @@
 //! `clpconc soundness`.
 
-use std::io;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use rayon::prelude::*;
@@ -10,7 +9,7 @@ use rayon::prelude::*;
 use super::host::HostArguments;
 use super::reports::Outputs;
 use super::session::{Session, SessionArguments};
-use super::{Refusal, Status};
+use super::{Refusal, Status, folder};
 use crate::check::Sampling;
 use crate::explore::Subject;
 use crate::load::Loaded;
@@ -19,7 +18,7 @@ use crate::report::{SoundnessReport, SoundnessRow};
 
 #[derive(Args)]
 pub struct SoundnessArguments {
-    /// Prolog files, and folders to search for *.pl.
+    /// Prolog files, and folders to search for them.
     #[arg(value_name = "FILE|DIR", required = true)]
     paths: Vec<PathBuf>,
     /// What to check in each file, named as for `run`. May be repeated [default: its entry points]
@@ -76,31 +75,7 @@ pub fn soundness(arguments: &SoundnessArguments) -> Result<Status, Refusal> {
 }
 
 fn programs_in(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Refusal> {
-    let mut files = Vec::new();
-    for path in paths {
-        let found = if path.is_dir() { files_below(path) } else { Ok(vec![path.clone()]) };
-        match found {
-            Ok(found) if !found.is_empty() => files.extend(found),
-            Ok(_) => return Err(Refusal::new(format_args!("{} holds no *.pl", path.display()))),
-            Err(error) => {
-                return Err(Refusal::new(format_args!("cannot read {}: {error}", path.display())));
-            }
-        }
-    }
-    Ok(files)
-}
-
-/// Sorted. Links to folders are not followed, since they may form a cycle.
-fn files_below(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    for entry in folder.read_dir()? {
-        let entry = entry?;
-        if entry.file_type()?.is_dir() {
-            files.extend(files_below(&entry.path())?);
-        } else if entry.path().extension().is_some_and(|extension| extension == "pl") {
-            files.push(entry.path());
-        }
-    }
-    files.sort();
-    Ok(files)
+    let listed =
+        |it: &PathBuf| if it.is_dir() { folder::sources(it) } else { Ok(vec![it.clone()]) };
+    Ok(paths.iter().map(listed).collect::<Result<Vec<_>, _>>()?.concat())
 }

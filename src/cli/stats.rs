@@ -10,7 +10,7 @@ use std::time::Instant;
 use clap::Args;
 
 use super::{Refusal, output, terminal};
-use crate::explore::Meter;
+use crate::explore::{Meter, Summary};
 use crate::report::write_stats;
 
 #[derive(Args)]
@@ -35,16 +35,11 @@ pub struct Stats {
 }
 
 impl StatsArguments {
-    /// The threads that keep the dumped queries in one order.
-    pub fn jobs(&self) -> Option<NonZeroUsize> {
-        self.dump_smt.as_ref().map(|_| NonZeroUsize::MIN)
-    }
-
-    pub fn start(&self, input: &Path) -> Result<Stats, Refusal> {
+    pub fn start(&self, inputs: &[&Path]) -> Result<Stats, Refusal> {
         let mut stats = Stats { is_shown: self.stats, ..Stats::default() };
         stats.meter = self.stats.then(Arc::default);
         if let Some(path) = &self.dump_smt {
-            output::check(path, input)?;
+            inputs.iter().try_for_each(|input| output::check(path, input))?;
             let files = tempfile::tempfile().and_then(|file| Ok((file.try_clone()?, file)));
             let (writer, reader) = files.map_err(Refusal::new)?;
             stats.meter = Some(Arc::new(Meter::dumping_to(BufWriter::new(writer))));
@@ -55,6 +50,18 @@ impl StatsArguments {
 }
 
 impl Stats {
+    /// The threads that keep the dumped queries in one order.
+    pub fn jobs(&self) -> Option<NonZeroUsize> {
+        self.dump.as_ref().map(|_| NonZeroUsize::MIN)
+    }
+
+    /// Counts the work of searches that have ended.
+    pub fn add_work<'s>(&self, summaries: impl IntoIterator<Item = &'s Summary>) {
+        if let Some(meter) = &self.meter {
+            meter.add_work(summaries.into_iter().map(|summary| summary.work).sum());
+        }
+    }
+
     pub fn meter(&self) -> Option<Arc<Meter>> {
         self.meter.clone()
     }

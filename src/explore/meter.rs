@@ -23,6 +23,8 @@ pub struct Readings {
     /// The steps that runs took over from earlier ones.
     pub shared_steps: u64,
     pub running: Duration,
+    /// As budgets count it.
+    pub work: u64,
 }
 
 impl Meter {
@@ -32,6 +34,10 @@ impl Meter {
 
     pub fn readings(&self) -> Readings {
         *locked(&self.readings)
+    }
+
+    pub fn add_work(&self, work: u64) {
+        locked(&self.readings).work += work;
     }
 
     /// Tells whether every query was written.

@@ -47,12 +47,15 @@ pub struct Shortcuts {
     pub resuming: bool,
     /// Whether a lookup in a large table is one decision.
     pub switches: bool,
+    /// Whether pruning tries the other ways from a point at once. If not, interpolants become
+    /// full only as the strategy happens to finish subtrees.
+    pub confirmation: bool,
 }
 
 impl Default for Shortcuts {
     fn default() -> Shortcuts {
         let solver = Settings { nudging: true, ..Settings::default() };
-        Shortcuts { solver, resuming: true, switches: true }
+        Shortcuts { solver, resuming: true, switches: true, confirmation: true }
     }
 }
 

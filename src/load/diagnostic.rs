@@ -133,3 +133,8 @@ impl Loader<'_> {
         list.shown.push((place, problem.at(source.map(|source| (source, place.offset as usize)))));
     }
 }
+
+/// The messages, with an empty line between them.
+pub fn joined(diagnostics: &[Diagnostic]) -> String {
+    Vec::from_iter(diagnostics.iter().map(ToString::to_string)).join("\n\n")
+}

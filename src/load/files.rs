@@ -41,8 +41,10 @@ impl Files for Disk {
 }
 
 /// Files given by their paths and contents.
+#[cfg(test)]
 pub struct InMemory<'f>(pub &'f [(&'f str, &'f [u8])]);
 
+#[cfg(test)]
 impl Files for InMemory<'_> {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         let found = self.0.iter().find(|(name, _)| Path::new(name) == normalized(path));

@@ -34,8 +34,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use clpconc_term::{Atom, Term, atom};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use diagnostic::{Diagnostic, Severity};
-pub use files::{Disk, Files, InMemory, normalized};
+use crate::syntax::{Sentence, Syntax, read_term};
+pub use diagnostic::{Diagnostic, joined};
+#[cfg(test)]
+pub use files::InMemory;
+pub use files::{Disk, Files, normalized};
 
 use crate::program::{Clause, Key, Place, Program, SourceId};
 use clauses::Clauses;
@@ -99,6 +102,16 @@ pub struct Loaded {
 }
 
 impl Loaded {
+    /// Reads goals that the user gave, with the operators of the tested file.
+    pub fn read_goals(&self, texts: &[String]) -> Result<Vec<Sentence>, String> {
+        let operators = self.program.syntax(self.module).operators;
+        let syntax = Syntax { operators, ..Syntax::default() };
+        let read = |text: &String| {
+            read_term(text, &syntax).map_err(|error| format!("'{text}': {}", error.message))
+        };
+        texts.iter().map(read).collect()
+    }
+
     /// The names of a tested clause's variables, by number. Those that loading added have none.
     pub fn variable_names(&self, clause: &Clause) -> &[Atom] {
         self.variable_names.get(&clause.place).map_or(&[], Vec::as_slice)
@@ -120,6 +133,7 @@ pub fn load(request: &Request, files: &dyn Files) -> Result<Loaded, Vec<Diagnost
 }
 
 /// Loads a text as the file `program.pl`.
+#[cfg(test)]
 pub fn load_text(text: &str) -> Result<Loaded, Vec<Diagnostic>> {
     let request = Request { file: "program.pl".into(), ..Request::default() };
     load(&request, &InMemory(&[("program.pl", text.as_bytes())]))

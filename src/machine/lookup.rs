@@ -17,7 +17,11 @@ const LEAST_FOR_SWITCH: usize = 256;
 impl<'r> Machine<'r> {
     /// Stands apart, so that the call of a small predicate is compiled for that case alone.
     #[inline(never)]
-    pub(super) fn choose_by_index(&mut self, predicate: &'r Predicate, caller: Continuation<'r>) -> Step<bool> {
+    pub(super) fn choose_by_index(
+        &mut self,
+        predicate: &'r Predicate,
+        caller: Continuation<'r>,
+    ) -> Step<bool> {
         let candidates = self.candidates(predicate);
         self.choose(candidates, 0, caller)
     }

@@ -43,7 +43,9 @@ use typed_arena::Arena;
 
 pub use arithmetic::Number;
 pub use budget::{Limit, Limits};
-pub use builtin::{Builtin, Support};
+pub use builtin::Builtin;
+#[cfg(test)]
+pub use builtin::Support;
 pub use convert::Outline;
 pub use copy::{Attributes, Saved};
 pub use database::{ClauseId, End};

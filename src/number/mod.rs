@@ -13,7 +13,7 @@ mod rational;
 #[cfg(test)]
 mod tests;
 
-pub use error::{ArithmeticError, MAX_BITS};
+pub use error::ArithmeticError;
 pub use float::nearest;
 pub use function::Function;
 pub use mixed::compare;

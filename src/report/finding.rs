@@ -26,14 +26,21 @@ pub(super) struct Account<'a> {
     pub text: String,
 }
 
-#[derive(Serialize)]
+/// A fault, and a goal that shows it.
+#[derive(Serialize, Debug)]
 pub struct SavedFinding {
-    kind: &'static str,
-    goal: String,
-    file: Option<String>,
-    line: Option<u32>,
-    message: String,
-    help: &'static str,
+    /// Such as `error` or `undefined`.
+    pub kind: &'static str,
+    /// As text that SWI-Prolog reads.
+    pub goal: String,
+    /// The file of the code to blame.
+    pub file: Option<String>,
+    /// Its line.
+    pub line: Option<u32>,
+    /// What the goal does.
+    pub message: String,
+    /// How such a fault is usually mended.
+    pub help: &'static str,
     stack: Vec<SavedRemark>,
     fingerprint: String,
     #[serde(skip_serializing_if = "Option::is_none")]

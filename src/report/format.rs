@@ -13,14 +13,23 @@ use crate::check::{Audit, Comparison};
 use crate::sequence::Survey;
 use crate::suite::Suite;
 
+/// A form in which a result can be written.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, ValueEnum)]
+#[non_exhaustive]
 pub enum Format {
+    /// For people.
     Text,
+    /// For programs, and for `clpconc replay`.
     Json,
+    /// A suite that SWI-Prolog runs.
     Plunit,
+    /// A self-contained web page.
     Html,
+    /// Coverage, for genhtml and CI services.
     Lcov,
+    /// JUnit XML.
     Junit,
+    /// Findings, for code scanning.
     Sarif,
 }
 
@@ -109,15 +118,15 @@ impl Format {
         }
     }
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         self.row().name
     }
 
-    pub fn of_extension(extension: &str) -> Option<Format> {
+    pub(crate) fn of_extension(extension: &str) -> Option<Format> {
         Format::value_variants().iter().copied().find(|it| it.row().extensions.contains(&extension))
     }
 
-    pub fn help_of_option(self) -> Option<&'static str> {
+    pub(crate) fn help_of_option(self) -> Option<&'static str> {
         self.row().option
     }
 }

@@ -31,6 +31,7 @@ use std::path::{Path, PathBuf};
 
 use clpconc_term::{Atom, atom};
 
+pub use finding::SavedFinding;
 pub use format::{Format, Writer, Written};
 pub use project::{Project, ProjectFile, Untested};
 pub use replay::write_replay;

@@ -11,7 +11,7 @@ pub fn write_stats(
     readings: Readings,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let Readings { solver, solving, runs, steps, shared_steps, running } = readings;
+    let Readings { solver, solving, runs, steps, shared_steps, running, work } = readings;
     writeln!(out, "Time")?;
     for (phase, time) in phases {
         row(out, phase, seconds(*time), "")?;
@@ -21,6 +21,7 @@ pub fn write_stats(
     row(out, "time in runs", seconds(running), "over all threads")?;
     row(out, "steps", steps, "")?;
     part(out, "taken over from earlier runs", shared_steps, steps)?;
+    row(out, "work", work, "as budgets count it")?;
 
     let queries = solver.queries();
     writeln!(out, "Queries of the search")?;

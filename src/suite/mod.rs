@@ -9,6 +9,7 @@ mod given;
 mod harvest;
 mod mutation;
 mod packing;
+mod plan;
 mod pool;
 mod previous;
 mod replay;
@@ -24,9 +25,10 @@ use clpconc_term::Term;
 use serde::{Deserialize, Serialize};
 
 pub use gaps::{Gap, GapReason};
-pub use generate::{DEFAULT_STEPS, Keep, Plan, PlanError, Progress, generate};
+pub use generate::{Progress, generate};
 pub use given::Example;
 pub use mutation::{Change, Mutant, MutationScore};
+pub use plan::{DEFAULT_ANSWERS, DEFAULT_STEPS, Keep, Plan, PlanError};
 pub use previous::{Kept, Previous, Unusable};
 pub use replay::{ChangedTest, Replay, Replayed};
 pub use saved::{
@@ -35,7 +37,7 @@ pub use saved::{
 };
 pub use share::{Share, merge};
 pub use tests::Tests;
-pub use verify::{Refutation, Verification};
+pub use verify::Refutation;
 
 use crate::explore::{Coverage, Ending, Observation, Run, SideEffects, Subject, Summary};
 use crate::modes::Mode;

@@ -171,7 +171,7 @@ impl Packer<'_> {
     fn leaf(&mut self, term: &Term, inputs: &[Term]) -> bool {
         let (kind, number) = match term {
             Term::Compound(_) => {
-let is_it = |input: &Term| input.is_shared_with(term);
+                let is_it = |input: &Term| input.is_shared_with(term);
                 let Some(position) = inputs.iter().position(is_it) else { return false };
                 (node::EARLIER, position as u64)
             }

@@ -14,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use reading::{Previous, Unusable};
 
-use super::generate::DEFAULT_STEPS;
+use super::DEFAULT_STEPS;
 use super::mutation::{Analysis, MutationScore};
 use super::pool::Candidate;
 use super::{Entry, Keep, Plan, Purpose, Test, select};

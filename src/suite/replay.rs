@@ -9,8 +9,8 @@ use clpconc_term::{Atom, Term, atom};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::DEFAULT_STEPS;
 use super::document::{Document, Fields};
-use super::generate::DEFAULT_STEPS;
 use super::{Outcome, Purpose, SavedSuite, SavedTest, Test, Unreadable};
 use crate::explore::{Ending, Runner, Subject, split_constraints};
 use crate::machine::{Limit, Limits};

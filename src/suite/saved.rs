@@ -75,16 +75,23 @@ pub struct SavedEntry<T = Vec<SavedTest>> {
     pub tests: T,
 }
 
+/// A goal and what it does. Terms are text that SWI-Prolog reads.
 #[derive(Serialize, Deserialize, Clone, PartialEq, Debug)]
+#[non_exhaustive]
 pub struct SavedTest {
+    /// The call, after any constraints on its inputs.
     pub goal: String,
+    /// `success`, `failure`, `error`, `limit`, `unsupported` or `halt`.
     pub outcome: String,
+    /// The goal as each answer binds it.
     pub answers: Vec<String>,
+    /// What it throws.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
     /// The goal may have more answers than were taken.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub more: bool,
+    /// What it prints.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub output: String,
     /// The answers that its calls for random numbers, the time and `read/1` get, in order.
@@ -105,9 +112,12 @@ pub struct SavedCoverage {
     pub missed: Vec<SavedRemark>,
 }
 
+/// How many of some things were reached.
 #[derive(Serialize, Deserialize, Clone, Copy, Debug)]
 pub struct SavedCount {
+    /// Those that were reached.
     pub hit: usize,
+    /// All of them.
     pub of: usize,
 }
 

@@ -46,10 +46,6 @@ impl Tests {
         self.batches.iter().map(|batch| batch.packed.len()).sum()
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.batches.is_empty()
-    }
-
     /// The batches with their ranks, all in memory.
     pub(super) fn ranked(&self) -> Vec<(usize, Packed)> {
         let whole = |batch: &Batch| batch.packed.with_bytes(self.bytes(batch).into_owned());
@@ -72,10 +68,12 @@ impl Tests {
         &self,
         convert: impl Fn(&mut dyn Iterator<Item = Test>) -> T + Sync,
     ) -> impl Iterator<Item = T> {
-        self.batches.chunks(BATCHES_PER_THREAD * rayon::current_num_threads()).flat_map(move |batches| {
-            let convert = |batch: &Batch| convert(&mut batch.packed.tests(self.bytes(batch)));
-            batches.par_iter().map(convert).collect::<Vec<_>>()
-        })
+        self.batches.chunks(BATCHES_PER_THREAD * rayon::current_num_threads()).flat_map(
+            move |batches| {
+                let convert = |batch: &Batch| convert(&mut batch.packed.tests(self.bytes(batch)));
+                batches.par_iter().map(convert).collect::<Vec<_>>()
+            },
+        )
     }
 
     fn open_batch(&mut self, rank: usize) -> &mut Packed {

@@ -3,8 +3,7 @@
 use clpconc_term::{Atom, Term, atom};
 use rayon::prelude::*;
 
-use super::generate::DEFAULT_STEPS;
-use super::{Entry, Gap, GapReason, Suite, Test};
+use super::{DEFAULT_STEPS, Entry, Gap, GapReason, Suite, Test};
 use crate::explore::{Caveat, Coverage, Ending, Observation, Runner};
 use crate::machine::{Limit, Limits};
 use crate::program::{Host, Program, Question};

@@ -20,7 +20,16 @@ impl SyntaxError {
     pub fn is_from_parser(formal: &Term) -> bool {
         use Problem::*;
         let (mark, name) = (',', Atom::from_char(','));
-        let problems = [OperatorExpected, TermExpected, StrayPunctuation(mark), MissingOperand(name), PriorityClash(name), AfterListTail, DictPairExpected, EarlyEnd];
+        let problems = [
+            OperatorExpected,
+            TermExpected,
+            StrayPunctuation(mark),
+            MissingOperand(name),
+            PriorityClash(name),
+            AfterListTail,
+            DictPairExpected,
+            EarlyEnd,
+        ];
         problems.iter().any(|problem| problem.formal() == *formal)
     }
 }
@@ -67,7 +76,9 @@ impl Problem {
     }
 
     pub fn formal(self) -> Term {
-        let about = |name, character| Term::compound(Atom::new(name), [Term::Atom(Atom::from_char(character))]);
+        let about = |name, character| {
+            Term::compound(Atom::new(name), [Term::Atom(Atom::from_char(character))])
+        };
         Term::atom(match self {
             Problem::IllegalCharacter(_) => "illegal_character",
             Problem::IllegalNumber => "illegal_number",

@@ -27,10 +27,10 @@ pub use dict::with_sorted_dicts;
 pub use fault::SyntaxError;
 pub use lexer::{Lexer, Token};
 pub use number::{overflows_float, read_number};
-pub use operators::{Op, OpKind, Operators};
+pub use operators::{OpKind, Operators};
 pub use reader::{Reader, Sentence, read_term};
 pub use source::Source;
-pub use spelling::{letter_name, write_float};
+pub use spelling::letter_name;
 pub use writer::{WriteOptions, term_text, write_term};
 
 /// The part of the syntax that directives can change.

@@ -82,16 +82,8 @@ impl Operators {
         definitions[kind.fixity() as usize] = (priority > 0).then_some(Op { priority, kind });
     }
 
-    pub fn prefix(&self, name: Atom) -> Option<Op> {
-        self.definitions(name)[Fixity::Prefix as usize]
-    }
-
     pub fn infix(&self, name: Atom) -> Option<Op> {
         self.definitions(name)[Fixity::Infix as usize]
-    }
-
-    pub fn postfix(&self, name: Atom) -> Option<Op> {
-        self.definitions(name)[Fixity::Postfix as usize]
     }
 
     /// Whether the name is an operator of any kind.

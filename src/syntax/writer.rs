@@ -11,8 +11,8 @@ use super::characters::{continues_word, is_symbol};
 use super::dict;
 use super::operators::{Op, Operators};
 use super::spelling::{
-    append, is_bare_atom, is_variable_name, letter_name, write_float, write_integer, write_letter_name,
-    write_quoted,
+    append, is_bare_atom, is_variable_name, letter_name, write_float, write_integer,
+    write_letter_name, write_quoted,
 };
 
 const ARGUMENT_PRIORITY: u16 = 999;
@@ -116,7 +116,9 @@ impl Writer<'_> {
                 (self.name_variable)(self.out, *number);
                 self.last = Last::Token('_');
             }
-            Term::Integer(value) => self.token(sign(value.is_negative()), |out| write_integer(out, value)),
+            Term::Integer(value) => {
+                self.token(sign(value.is_negative()), |out| write_integer(out, value))
+            }
             Term::Rational(value) => {
                 let (numerator, denominator) = (value.numerator(), value.denominator());
                 self.token(sign(*numerator < IBig::ZERO), |out| {
@@ -306,7 +308,9 @@ impl Writer<'_> {
 
     fn is_bare(&self, name: Atom) -> bool {
         let text = name.as_str();
-        let is_wide = || self.options.quote_wide && !text.is_ascii() && text.chars().any(|letter| letter > 'ÿ');
+        let is_wide = || {
+            self.options.quote_wide && !text.is_ascii() && text.chars().any(|letter| letter > 'ÿ')
+        };
         name == Atom::NIL || is_bare_atom(text) && !is_wide()
     }
 

@@ -52,7 +52,11 @@ impl Term {
     /// A compound that remembers where its arguments stand in a file.
     #[inline]
     pub fn located(name: Atom, args: impl Into<Arguments>, offsets: impl Into<Box<[u32]>>) -> Term {
-        Term::Compound(triomphe::Arc::new(Compound { name, args: args.into(), offsets: offsets.into() }))
+        Term::Compound(triomphe::Arc::new(Compound {
+            name,
+            args: args.into(),
+            offsets: offsets.into(),
+        }))
     }
 
     /// A goal: an atom if there are no arguments, else a compound.

@@ -1,6 +1,5 @@
 //! Builds the value of a compound class. Subterms that do not change stay shared with the hint.
 
-
 use clpconc_term::{Atom, Kinds, Term, deep};
 
 use super::fresh::nth_name;

@@ -39,8 +39,6 @@ const TRUST: u64 = 30;
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Pruning {
     Off,
-    /// Interpolants become full only as the strategy happens to finish subtrees.
-    WithoutConfirmation,
     On,
 }
 
@@ -77,10 +75,10 @@ impl<'a> Pruner<'a> {
     pub fn new(subject: &'a Subject, options: &Options, start: &[Term]) -> Option<Pruner<'a>> {
         let is_possible = !subject.is_open() && !subject.choices && options.decisions.is_none();
         let (inputs, solver) = (&subject.inputs, Solver::default());
-        (is_possible && options.pruning != Pruning::Off).then(|| Pruner {
+        (is_possible && options.pruning == Pruning::On).then(|| Pruner {
             tree: Tree::new(Prover { inputs, solver, met_depth: false, work: 0 }),
             frontier: options.search.frontier(),
-            confirms: options.pruning == Pruning::On,
+            confirms: options.shortcuts.confirmation,
             allowance: ALLOWANCE.min(options.budget / PART_OF_BUDGET),
             start: Some(start.into()),
             last: None,

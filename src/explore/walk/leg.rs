@@ -54,7 +54,7 @@ pub fn walk<H: Harvest>(
         solver: options.solver(),
         forks: Vec::new(),
         runs: 0,
-saved_work: 0,
+        saved_work: 0,
         stretch: Stretch { harvest, summary: Summary::exhausted() },
     };
     if leg.go(start, length).is_none() {
@@ -148,7 +148,7 @@ impl<H: Harvest> Leg<'_, H> {
             self.runner.confirm(values, run, path);
         self.runs += 1;
         summary.work += run.work(path) + steps;
-self.saved_work += self.track.saved_work().min(run.work(path));
+        self.saved_work += self.track.saved_work().min(run.work(path));
         summary.note_run(&run, path, was_predicted, first_new, self.options);
         if let Ending::Limit(limit) = run.observation.ending {
             summary.note(run.place, Caveat::Limit(limit));

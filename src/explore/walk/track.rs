@@ -36,7 +36,8 @@ impl<'r> Track<'r> {
         if resumes && let Some((machine, progress)) = &mut self.state {
             let stage = machine.rewind(shared, values);
             let shared_steps = machine.steps();
-self.saved_work = shared_steps + DECISION_WORK * machine.path_condition().decisions.len() as u64;
+            self.saved_work =
+                shared_steps + DECISION_WORK * machine.path_condition().decisions.len() as u64;
             return (self.runner.observe(machine, progress, stage), shared_steps);
         }
         let mut machine = self.runner.machine(self.arenas);
@@ -50,9 +51,9 @@ self.saved_work = shared_steps + DECISION_WORK * machine.path_condition().decisi
     }
 
     /// The work that the last run did not have to repeat.
-pub fn saved_work(&self) -> u64 {
-self.saved_work
-}
+    pub fn saved_work(&self) -> u64 {
+        self.saved_work
+    }
 
     /// The last run's path, to be flipped at a decision. The next run must share no more than that.
     pub fn path_up_to(&mut self, decision: usize) -> &PathCondition {

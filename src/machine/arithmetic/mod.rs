@@ -30,7 +30,11 @@ impl Number {
 
     #[inline]
     pub fn symbolic(value: Term, sum: Linear) -> Number {
-        if sum.as_constant().is_some() { Number::plain(value) } else { Number { value, sum: Some(sum) } }
+        if sum.as_constant().is_some() {
+            Number::plain(value)
+        } else {
+            Number { value, sum: Some(sum) }
+        }
     }
 
     /// An integer as a sum, whether or not it depends on the inputs.

@@ -9,7 +9,7 @@ use std::io;
 use rustc_hash::FxHashSet;
 
 use super::claim::{Basis, Claim};
-use super::finding::Account;
+use super::finding::{Account, SavedFinding};
 use super::terms::{ARGUMENT, NamedGoal};
 use super::words::counted;
 use super::{Format, Project, Report, Screen, Writer, Written};
@@ -31,6 +31,11 @@ impl Written for Report<'_, Audit> {
 }
 
 impl Report<'_, Audit> {
+    /// One for each cause.
+    pub fn findings(&self) -> Vec<SavedFinding> {
+        self.accounts().into_iter().map(SavedFinding::from).collect()
+    }
+
     /// One for each cause.
     pub(super) fn accounts(&self) -> Vec<Account<'_>> {
         let findings = self.suite.findings().into_iter();

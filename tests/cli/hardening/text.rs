@@ -84,7 +84,8 @@ fn a_line_that_a_message_quotes_stays_text() {
 
 #[test]
 fn text_that_the_program_cannot_read_gets_true_tests() {
-    let program = "p(Text, Term) :- member(Text, ['`', 'a,', 'a{', '(-']), term_to_atom(Term, Text).\n";
+    let program =
+        "p(Text, Term) :- member(Text, ['`', 'a,', 'a{', '(-']), term_to_atom(Term, Text).\n";
     let folder = Folder::with(&[("p.pl", program)]);
     folder.stdout(&["run", "p.pl", "p(+atom,-)", "--keep", "paths", "-o", "s.plt"]);
     assert_eq!(folder.read("s.plt").matches("syntax_error(").count(), 4);

@@ -12,8 +12,8 @@ mod twin;
 
 use std::path::{Path, PathBuf};
 
-use clpconc::load::{self, Disk, Request};
-use clpconc::syntax::term_text;
+use crate::load::{self, Disk, Request};
+use crate::syntax::term_text;
 
 use behaviour::End;
 use twin::Twins;
@@ -30,7 +30,7 @@ macro_rules! goal_files {
             $(
                 #[test]
                 fn $name() {
-                    crate::compare(&crate::goals_folder().join(concat!(stringify!($name), ".pl")));
+                    super::compare(&super::goals_folder().join(concat!(stringify!($name), ".pl")));
                 }
             )*
         }
@@ -63,7 +63,7 @@ fn a_huge_output_ends_at_a_limit() {
     let templates = ["~*c", "~*d", "~*f", "~*e", "~t~*|", "~*n"];
     let formats = templates.map(|template| format!("format('{template}', [1000000000000, 97])"));
     for goal in formats.iter().map(String::as_str).chain(["tab(10**12)", "tab(10**30)"]) {
-        let term = clpconc::syntax::read_term(goal, &Default::default()).unwrap().term;
+        let term = crate::syntax::read_term(goal, &Default::default()).unwrap().term;
         assert!(behaviour::run(&loaded, &term, &[], STEPS).0.end == End::Limit, "{goal}");
     }
 }

@@ -1,15 +1,15 @@
 //! Each symbolic rule against its concrete twin: a goal whose ground arguments are made inputs must
 //! do what it did before, and the conditions that its run records must be true and complete.
 
-use clpconc::load::Loaded;
-use clpconc::machine::PathCondition;
-use clpconc::program::is_control;
-use clpconc::syntax::term_text;
+use crate::load::Loaded;
+use crate::machine::PathCondition;
+use crate::program::is_control;
+use crate::syntax::term_text;
 use clpconc_solver::Valuation;
 use clpconc_term::Term;
 use rustc_hash::FxHashMap;
 
-use crate::behaviour::{self, Behaviour, End};
+use super::behaviour::{self, Behaviour, End};
 
 /// How many earlier runs of the same shape a run is compared with.
 const MAX_PEERS: usize = 12;

@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use clpconc::builtins;
-use clpconc::load::Loaded;
-use clpconc::machine::{Arenas, Environment, Limits, Machine, PathCondition, Step, Stop};
-use clpconc::program::Cell;
-use clpconc::syntax::term_text;
+use crate::builtins;
+use crate::load::Loaded;
+use crate::machine::{Arenas, Environment, Limits, Machine, PathCondition, Step, Stop};
+use crate::program::Cell;
+use crate::syntax::term_text;
 use clpconc_solver::{Input, Sort};
 use clpconc_term::Term;
 

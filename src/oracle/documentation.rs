@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use clpconc::builtins;
-use clpconc::library::FILES;
-use clpconc::load::load_text;
-use clpconc::machine::Support;
-use clpconc::program::{Definition, Instruction, Key, Predicate, Program};
+use crate::builtins;
+use crate::library::FILES;
+use crate::load::load_text;
+use crate::machine::Support;
+use crate::program::{Definition, Instruction, Key, Predicate, Program};
 use clpconc_term::atom;
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/builtins.md");

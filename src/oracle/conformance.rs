@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::process::Command;
 
-use clpconc::load::load_text;
-use clpconc::program::{Key, Rule};
-use clpconc::syntax::{Syntax, read_term, term_text};
+use crate::load::load_text;
+use crate::program::{Key, Rule};
+use crate::syntax::{Syntax, read_term, term_text};
 use clpconc_term::atom;
 
-use crate::behaviour::{self, End};
+use super::behaviour::{self, End};
 
 const CORE: &str = "arith bags bips call copy_term db dcg exception format occurs_check op read \
                     sort string subsumes term text unify write";
@@ -25,7 +25,7 @@ fn swipls_own_tests_pass() {
     for (folder, names) in [("core", CORE), ("library", LIBRARY)] {
         for name in names.split_whitespace() {
             let file = format!("{}/test/Tests/{folder}/test_{name}.pl", home.trim());
-            let splitter = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/oracle/units.pl");
+            let splitter = concat!(env!("CARGO_MANIFEST_DIR"), "/src/oracle/units.pl");
             let units = swipl(&[splitter, "--", &file]);
             assert!(!units.is_empty(), "no tests in {file}");
             for (verdict, detail) in units.split("% unit\n").flat_map(run_unit) {

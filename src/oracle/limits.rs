@@ -1,11 +1,11 @@
 //! No goal hangs the machine, overflows its stack or panics: it ends, or reaches a limit.
 
-use clpconc::builtins;
-use clpconc::load::{Loaded, load_text};
-use clpconc::syntax::{Syntax, read_term};
+use crate::builtins;
+use crate::load::{Loaded, load_text};
+use crate::syntax::{Syntax, read_term};
 use clpconc_term::{Atom, Term};
 
-use crate::behaviour::{self, Behaviour, End};
+use super::behaviour::{self, Behaviour, End};
 
 const PROGRAM: &str = "
     loop :- loop.

@@ -25,7 +25,7 @@ fn random_programs_behave_as_in_swipl() {
     }
     let file = tempfile::Builder::new().suffix(".pl").tempfile().unwrap();
     std::fs::write(&file, text).unwrap();
-    crate::compare(file.path());
+    super::compare(file.path());
 }
 
 impl Generator {

@@ -3,14 +3,14 @@
 use std::path::Path;
 use std::process::Command;
 
-use clpconc::syntax::{Reader, Syntax};
+use crate::syntax::{Reader, Syntax};
 use clpconc_term::Term;
 
-use crate::behaviour::{Behaviour, End};
+use super::behaviour::{Behaviour, End};
 
 /// Each solution of the file's `goal/1`, with its behaviour. One process runs them all in order.
 pub fn observe(file: &Path) -> Vec<(Term, Behaviour)> {
-    let driver = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/oracle/oracle.pl");
+    let driver = concat!(env!("CARGO_MANIFEST_DIR"), "/src/oracle/oracle.pl");
     let run = Command::new("swipl").args([driver, "--"]).arg(file).output().expect("swipl runs");
     let text = String::from_utf8(run.stdout).expect("swipl writes UTF-8");
     let (mut reader, syntax) = (Reader::new(&text), Syntax::default());

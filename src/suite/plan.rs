@@ -1,0 +1,192 @@
+//! What the user asked of a search, and the budgets, phases and first goals that follow from it.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use clpconc_solver::Solver;
+use clpconc_term::Term;
+
+use super::Previous;
+use crate::explore::{
+    Ambition, Meter, Options, Pruning, Runner, Search, Shard, Shortcuts, Subject, Supply, goal_with,
+};
+use crate::load::Loaded;
+use crate::modes::{self, Mode};
+use crate::program::{Program, unqualified};
+use crate::syntax::Sentence;
+
+/// The work of a search for coverage, which the entries share, and the least that each gets.
+const COVERAGE_BUDGET: u64 = 10_000_000;
+const LEAST_SHARE: u64 = 600_000;
+/// The work of a search for every path, when no time is set.
+const PATHS_BUDGET: u64 = 1_000_000_000;
+pub const DEFAULT_STEPS: u64 = 5_000_000;
+const TRIAL_STEPS: u64 = 30_000;
+pub const DEFAULT_ANSWERS: usize = 10;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Keep {
+    /// A short suite that keeps all coverage and kills the mutants that can be killed.
+    Cover,
+    /// One test for each path.
+    Paths,
+}
+
+/// What the user asked for.
+#[derive(Clone)]
+pub struct Plan {
+    pub keep: Keep,
+    pub depth: Option<u32>,
+    pub answers: usize,
+    pub steps: Option<u64>,
+    pub decisions: Option<usize>,
+    pub assumptions: Vec<Sentence>,
+    /// See [`Subject::choices`].
+    pub choices: bool,
+    pub supplies: Vec<Supply>,
+    /// Goals to start from.
+    pub from: Vec<Term>,
+    /// The suite whose tests are to be kept.
+    pub previous: Arc<Previous>,
+    /// The strategy that the user chose.
+    pub search: Option<Search>,
+    /// For the search for every path that `check` makes.
+    pub pruning: Pruning,
+    /// Multiplies the default budgets.
+    pub effort: f64,
+    /// Whether something will set `cancel` in time, so that a search for every path needs no budget.
+    pub has_deadline: bool,
+    pub cancel: Arc<AtomicBool>,
+    pub shard: Option<Shard>,
+    pub shortcuts: Shortcuts,
+    pub meter: Option<Arc<Meter>>,
+}
+
+impl Default for Plan {
+    fn default() -> Plan {
+        Plan {
+            keep: Keep::Cover,
+            depth: None,
+            answers: DEFAULT_ANSWERS,
+            steps: None,
+            decisions: None,
+            assumptions: Vec::new(),
+            choices: false,
+            supplies: Vec::new(),
+            from: Vec::new(),
+            previous: Arc::default(),
+            search: None,
+            pruning: Pruning::Off,
+            effort: 1.0,
+            has_deadline: false,
+            cancel: Arc::default(),
+            shard: None,
+            shortcuts: Shortcuts::default(),
+            meter: None,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub enum PlanError {
+    /// This goal of [`Plan::from`] fits no entry.
+    UnfitStart(usize),
+    /// No input of this mode, within the depth, satisfies its types and the assumptions.
+    NoInputs(String),
+}
+
+impl fmt::Display for PlanError {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            PlanError::UnfitStart(index) => write!(
+                formatter,
+                "goal {} of --from must call a predicate under test, with inputs that are ground, of their types and within the depth",
+                index + 1
+            ),
+            PlanError::NoInputs(mode) => write!(
+                formatter,
+                "no input of {mode} satisfies its types, the depth and the assumptions"
+            ),
+        }
+    }
+}
+
+impl Plan {
+    /// A bound on depth asks for every path. A short suite first needs the search for coverage,
+    /// which a search for every path may never get round to.
+    pub(super) fn phases(&self, entries: usize) -> Vec<Options> {
+        let steps = self.steps.unwrap_or(DEFAULT_STEPS);
+        let for_coverage = Options {
+            ambition: Ambition::Coverage,
+            search: self.search.unwrap_or(Search::Guided),
+            pruning: Pruning::Off,
+            answers: self.answers,
+            steps,
+            trial_steps: if self.keep == Keep::Cover { TRIAL_STEPS.min(steps) } else { steps },
+            decisions: self.decisions,
+            budget: self.scaled((COVERAGE_BUDGET / entries.max(1) as u64).max(LEAST_SHARE)),
+            cancel: self.cancel.clone(),
+            shortcuts: self.shortcuts,
+            meter: self.meter.clone(),
+        };
+        let for_paths = Options {
+            ambition: Ambition::AllPaths,
+            search: self.search.unwrap_or(Search::DepthFirst),
+            trial_steps: steps,
+            budget: if self.has_deadline { u64::MAX } else { self.scaled(PATHS_BUDGET) },
+            ..for_coverage.clone()
+        };
+        match (self.depth.is_some() || self.decisions.is_some(), self.keep) {
+            (false, _) => vec![for_coverage],
+            (true, Keep::Cover) => vec![for_coverage, for_paths],
+            (true, Keep::Paths) => vec![for_paths],
+        }
+    }
+
+    /// Whether shards share out the paths of one predicate.
+    pub fn can_be_split(&self) -> bool {
+        self.keep == Keep::Paths && self.phases(1)[0].is_a_walk()
+    }
+
+    /// Refuses a goal to start from that fits none of the subjects.
+    pub fn check_starts(&self, subjects: &[Subject]) -> Result<(), PlanError> {
+        let is_unfit = |goal| subjects.iter().all(|subject| start(subject, goal).is_none());
+        self.from
+            .iter()
+            .position(is_unfit)
+            .map_or(Ok(()), |index| Err(PlanError::UnfitStart(index)))
+    }
+
+    /// The user's goals; else the simplest inputs, and the examples in the file.
+    pub fn starts(&self, loaded: &Loaded, mode: &Mode, subject: &Subject) -> Vec<Vec<Term>> {
+        let given: Vec<_> = self.from.iter().filter_map(|goal| start(subject, goal)).collect();
+        if !given.is_empty() {
+            return given;
+        }
+        let examples = modes::seeds(loaded, mode).into_iter().map(|args| goal_with(mode, args));
+        subject
+            .draw(None, &mut Solver::default())
+            .into_iter()
+            .chain(examples.filter_map(|goal| start(subject, &goal)))
+            .collect()
+    }
+
+    pub(super) fn runner<'a>(&self, program: &'a Program, subject: &'a Subject) -> Runner<'a> {
+        let options = &self.phases(1)[0];
+        Runner {
+            program,
+            subject,
+            limits: options.limits(options.trial_steps),
+            answers: self.answers,
+        }
+    }
+
+    pub fn scaled(&self, budget: u64) -> u64 {
+        (budget as f64 * self.effort) as u64
+    }
+}
+
+fn start(subject: &Subject, goal: &Term) -> Option<Vec<Term>> {
+    subject.values_in(unqualified(subject.module, goal).1).filter(|values| subject.admits(values))
+}
