@@ -14,7 +14,7 @@ pub fn rows() -> Vec<Builtin> {
         }),
         Builtin::symbolic("$note_given", note_given),
         Builtin::symbolic("$note_facts", |machine, [head, facts]| {
-            let facts = (machine.to_term(head)?, machine.to_term(facts)?);
+            let facts = (machine.term_of(head)?, machine.term_of(facts)?);
             machine.effects.facts.push(facts);
             Ok(true)
         }),
@@ -26,7 +26,7 @@ fn note_given(machine: &mut Machine, [was_repeatable, answer]: [Cell; 2]) -> Ste
     if machine.effects.given.len() == MAX_GIVEN {
         machine.mark_unrepeatable();
     } else if was_repeatable == Cell::count(1) {
-        let answer = machine.to_term(answer)?;
+        let answer = machine.term_of(answer)?;
         machine.effects.given.push(answer);
         machine.effects.unrepeatable = None;
     }

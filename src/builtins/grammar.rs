@@ -13,7 +13,7 @@ const BYTES_PER_LEVEL: usize = 1024;
 pub fn rows() -> Vec<Builtin> {
     vec![
         Builtin::pinned("dcg_translate_rule", |machine, [rule, clause]| {
-            let (rule, mut variables) = machine.to_term_with_variables(rule)?;
+            let (rule, mut variables) = machine.term_and_variables_of(rule)?;
             if !matches!(rule.parts(), ("-->", [_, _])) {
                 return Ok(false);
             }
@@ -56,7 +56,7 @@ fn skeleton(machine: &mut Machine, body: Cell, cells: &mut Vec<Cell>) -> Step<Te
     }
     if !machine.has_kind(body, Kinds::COMPOUND) {
         machine.pin(body)?;
-        return machine.to_term(body);
+        return machine.term_of(body);
     }
     let functor = machine.pin_functor(body)?;
     let name = functor.name();

@@ -19,7 +19,7 @@ pub fn rows() -> Vec<Builtin> {
 
 /// Finds the goal in the log, and gives it back without its shadows.
 fn logged_call(machine: &mut Machine, [goal, plain, call]: [Cell; 3]) -> Step<bool> {
-    let term = machine.to_term(goal)?;
+    let term = machine.term_of(goal)?;
     let found = machine.effects.following.as_mut().and_then(|log| log.take_call(&term));
     let found = found.ok_or_else(|| unlogged(&term))?;
     Ok(machine.unify(plain, goal)? && machine.unify(call, Cell::count(found))?)

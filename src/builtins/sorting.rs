@@ -54,7 +54,7 @@ fn key_path(machine: &mut Machine, key: Cell) -> Step<Vec<Cell>> {
         _ => vec![key],
     };
     for &step in &steps {
-        match machine.to_term(step)? {
+        match machine.term_of(step)? {
             Term::Integer(position) if !position.is_positive() => {
                 return Err(machine.domain_error("not_less_than_one", step));
             }

@@ -57,9 +57,12 @@ impl Baseline {
 #[derive(Default)]
 pub struct Register {
     baseline: Option<Baseline>,
-    /// By description, the file and offset of each cause so far. Several programs may share one.
-    causes: FxHashMap<(Kind, String), Vec<(Option<String>, u32)>>,
+    /// The causes so far, by description. Several programs may share one.
+    causes: FxHashMap<(Kind, String), Vec<Cause>>,
 }
+
+/// The name of a file, and an offset in it.
+type Cause = (Option<String>, u32);
 
 impl Register {
     pub fn new(baseline: Option<Baseline>) -> Register {

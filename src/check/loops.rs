@@ -75,7 +75,7 @@ fn endless_within(runner: &Runner, values: &[Term], answers: usize) -> Option<Fi
         let start = inner.height + 1 + users.max_by_key(|&index| cycle[index].place)?;
         let key = stack[start].key()?;
         let first = stack.iter().rfind(|call| call.key() == Some(key))?;
-        let first = machine.rewind_to(first).and_then(|goal| machine.to_term(goal).ok())?;
+        let first = machine.rewind_to(first).and_then(|goal| machine.term_of(goal).ok())?;
         let finding = Finding::new(Kind::Loop, runner.subject.goal_for(values), run.place);
         Some(finding.with_detail(first).with_stack(&stack[start..]))
     })
@@ -86,7 +86,7 @@ fn open_calls(machine: &mut Machine, stack: &[Activation]) -> Vec<OpenCall> {
     let users = stack.iter().enumerate().filter(|(_, call)| call.clause.place.is_users());
     let open_call = |(height, call): (usize, &Activation)| {
         let goal = machine.rewind_to(call)?;
-        let (goal, variables) = machine.to_term_with_variables(goal).ok()?;
+        let (goal, variables) = machine.term_and_variables_of(goal).ok()?;
         let is_free = variables.iter().all(|&variable| machine.attributes(variable) == Cell::NIL);
         is_free.then_some(OpenCall { key: call.key()?, goal, height })
     };
@@ -191,7 +191,7 @@ impl Family {
 
     /// Decides whether a call is a member.
     fn has(&self, machine: &mut Machine, call: Cell) -> Option<bool> {
-        let (_, unbound) = machine.to_term_with_variables(call).ok()?;
+        let (_, unbound) = machine.term_and_variables_of(call).ok()?;
         let mut variables = Vec::new();
         let pattern = machine.build_term(&self.goal, &mut variables).ok()?;
         let is_free = |machine: &Machine, cell| machine.attributes(cell) == Cell::NIL;
@@ -206,7 +206,7 @@ impl Family {
         for cells in [unbound, variables] {
             let list = machine.list(&cells);
             let distinct = Term::list((0..self.first_hole).map(Term::Variable));
-            is_variant &= machine.to_term(list).ok()? == distinct;
+            is_variant &= machine.term_of(list).ok()? == distinct;
         }
         let mut holes = holes.into_iter().zip(&self.holes);
         Some(is_variant && holes.all(|(cell, hole)| is_within(machine, cell, hole) == Some(true)))
@@ -271,7 +271,7 @@ impl Family {
 
 fn is_within(machine: &mut Machine, cell: Cell, hole: &Input) -> Option<bool> {
     let Sort::Integer { low, high } = &hole.sort else {
-        return Some(machine.to_term(cell).ok()?.variables().next().is_none());
+        return Some(machine.term_of(cell).ok()?.variables().next().is_none());
     };
     let value = machine.integer(machine.deref(cell)).ok()?;
     let bounds = [(Comparison::AtLeast, low), (Comparison::AtMost, high)];

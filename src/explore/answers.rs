@@ -152,7 +152,7 @@ impl Progress {
 pub fn ending_of(machine: &mut Machine, stop: Stop) -> Ending {
     match stop {
         Stop::Error(ball) | Stop::Throw(ball) => {
-            machine.to_term(ball).map_or_else(|stop| ending_of(machine, stop), Ending::Threw)
+            machine.term_of(ball).map_or_else(|stop| ending_of(machine, stop), Ending::Threw)
         }
         Stop::Limit(limit) => Ending::Limit(limit),
         Stop::Unsupported(what) => Ending::Unsupported(what),

@@ -59,7 +59,7 @@ fn near_ends(machine: &mut Machine, variable: Cell) -> Step<Vec<Int>> {
     let intervals = machine.new_variable();
     let goal = machine.structure(atom!("fd_set"), &[variable, intervals]);
     machine.solve(atom!("clpfd"), goal)?;
-    let (intervals, mut values) = (machine.to_term(intervals)?, Vec::new());
+    let (intervals, mut values) = (machine.term_of(intervals)?, Vec::new());
     for interval in intervals.as_list().unwrap_or_default() {
         let end = |index: usize| interval.args().get(index).and_then(Term::as_integer);
         values.extend(end(0).into_iter().flat_map(|low| [low - &Int::ONE, low.clone()]));

@@ -76,7 +76,7 @@ pub fn is_integer_constraint(goal: &Term) -> bool {
 pub(super) fn impose(machine: &mut Machine, constraints: Cell, call: Cell) -> Step<Option<Cell>> {
     let constraints = machine.list_items(constraints)?;
     for &constraint in &constraints {
-        let is_clpfd = is_integer_constraint(&machine.to_term(constraint)?);
+        let is_clpfd = is_integer_constraint(&machine.term_of(constraint)?);
         if !machine.solve(if is_clpfd { atom!("clpfd") } else { atom!("system") }, constraint)? {
             return Ok(None);
         }

@@ -80,7 +80,7 @@ fn decide_equality(machine: &mut Machine, own: &[Saved], other: &[Saved]) -> Ste
         Ok(machine.list(&cells))
     };
     let (own, other) = (restored(own)?, restored(other)?);
-    if machine.to_term(own)? == machine.to_term(other)? {
+    if machine.term_of(own)? == machine.term_of(other)? {
         machine.unify(own, other)?;
     }
     Ok(())

@@ -54,7 +54,7 @@ impl Loader<'_> {
         let answer = match solve(&mut machine, module, template, goal) {
             Ok(answer) => Ok(answer),
             Err(Stop::Throw(ball) | Stop::Error(ball)) => {
-                let ball = machine.to_term(ball).map_err(abandoned)?;
+                let ball = machine.term_of(ball).map_err(abandoned)?;
                 Err(Problem::warning(format!("throws {}", culprit(&ball))))
             }
             Err(Stop::Unsupported(what)) => {
@@ -120,7 +120,7 @@ fn solve(machine: &mut Machine, module: Atom, template: &Term, goal: &Term) -> S
     let mut variables = Vec::new();
     let goal = machine.build_term(goal, &mut variables)?;
     let template = machine.build_term(template, &mut variables)?;
-    machine.solve(module, goal)?.then(|| machine.to_term(template)).transpose()
+    machine.solve(module, goal)?.then(|| machine.term_of(template)).transpose()
 }
 
 /// The value, if it still has one, of each global variable that the run used.
@@ -128,7 +128,7 @@ fn globals(machine: &mut Machine) -> Step<BTreeMap<Atom, Option<Term>>> {
     let addresses = machine.effects.globals.clone();
     let entries = addresses.into_iter().map(|(name, address)| {
         let value = Some(machine.cell_at(address)).filter(|&value| value != Cell::NONE);
-        Ok((name, value.map(|value| machine.to_term(value)).transpose()?))
+        Ok((name, value.map(|value| machine.term_of(value)).transpose()?))
     });
     entries.collect()
 }

@@ -58,12 +58,12 @@ impl Machine<'_> {
 
     /// The concrete value of a term, with variables numbered from zero in order of first occurrence.
     /// It decides nothing, so a caller whose control depends on the result must pin the term first.
-    pub fn to_term(&mut self, cell: Cell) -> Step<Term> {
-        self.to_term_with_variables(cell).map(|(term, _)| term)
+    pub fn term_of(&mut self, cell: Cell) -> Step<Term> {
+        self.term_and_variables_of(cell).map(|(term, _)| term)
     }
 
-    /// As [`Machine::to_term`], with the cell of each variable.
-    pub fn to_term_with_variables(&mut self, cell: Cell) -> Step<(Term, Vec<Cell>)> {
+    /// As [`Machine::term_of`], with the cell of each variable.
+    pub fn term_and_variables_of(&mut self, cell: Cell) -> Step<(Term, Vec<Cell>)> {
         let (outline, variables) = self.outline(cell)?;
         if outline.0.iter().any(|cell| cell.is_shadow()) {
             self.checkpoints.is_open = false;

@@ -123,7 +123,7 @@ impl Machine<'_> {
             Some(functor) if self.is_mixed(cell)? => {
                 Term::compound(functor.name(), vec![Term::NIL; functor.arity()])
             }
-            _ => self.to_term(cell)?,
+            _ => self.term_of(cell)?,
         };
         let definition = match cell.is(Tag::Derived) {
             true => Definition::Sum(Box::new(self.integer(cell)?.linear())),

@@ -128,7 +128,7 @@ impl<'r> Machine<'r> {
     pub(super) fn note_throw(&mut self, ball: Cell) -> Step<()> {
         let is_explicit = matches!(self.args[..], [only] if self.deref(only) == ball);
         let calls = self.activations().take(THROW_DEPTH).collect();
-        let ball = self.to_term(ball)?;
+        let ball = self.term_of(ball)?;
         if let Some(stack) = &mut self.stack
             && !(is_explicit && stack.thrown.as_ref().is_some_and(|earlier| earlier.ball == ball))
         {

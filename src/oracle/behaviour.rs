@@ -59,7 +59,7 @@ fn collect_answers(
 ) -> Step<()> {
     let mut has_answer = machine.solve(loaded.module, goal)?;
     while has_answer {
-        answers.push(machine.to_term(goal)?);
+        answers.push(machine.term_of(goal)?);
         has_answer = answers.len() < MAX_ANSWERS && machine.next_answer()?;
     }
     Ok(())
@@ -67,7 +67,7 @@ fn collect_answers(
 
 fn end(machine: &mut Machine, stop: Stop) -> End {
     match stop {
-        Stop::Throw(ball) => machine.to_term(ball).map_or(End::Limit, |ball| match ball.parts() {
+        Stop::Throw(ball) => machine.term_of(ball).map_or(End::Limit, |ball| match ball.parts() {
             ("error", [formal, _]) => End::Error(formal.clone()),
             _ => End::Ball(ball.clone()),
         }),

@@ -42,6 +42,13 @@ impl Folder {
         String::from_utf8(output.stdout).expect("UTF-8")
     }
 
+    /// All that a command prints, which must end with this status.
+    pub fn printed_with_status(&self, status: i32, arguments: &[&str]) -> String {
+        let output = self.command(arguments).output().expect("clpconc starts");
+        assert_eq!(output.status.code(), Some(status), "{arguments:?}: {}", printed(&output));
+        printed(&output)
+    }
+
     /// The JSON result of a command, whatever its status.
     pub fn json(&self, arguments: &[&str]) -> serde_json::Value {
         let output =
@@ -65,6 +72,22 @@ impl Folder {
             .output()
             .expect("swipl is installed")
     }
+}
+
+/// The full path of a file in the project.
+pub fn in_project(name: &str) -> String {
+    format!("{}/{name}", env!("CARGO_MANIFEST_DIR"))
+}
+
+/// The goals of the tests of a result's first entry.
+pub fn goals(result: &serde_json::Value) -> Vec<&str> {
+    let tests = result["entries"][0]["tests"].as_array().expect("tests");
+    tests.iter().map(|test| test["goal"].as_str().expect("a goal")).collect()
+}
+
+#[track_caller]
+pub fn assert_mentions(text: &str, parts: &[&str]) {
+    parts.iter().for_each(|part| assert!(text.contains(part), "no {part:?} in\n{text}"));
 }
 
 /// `clpconc`, run in the root of the project.

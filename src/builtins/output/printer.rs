@@ -73,7 +73,7 @@ impl Printer<'_, '_> {
             && term.is_shadow()
             && self.machine.has_kind(term, kinds & (Kinds::TEXT | Kinds::NUMBER));
         let term = match is_unseen {
-            true => self.machine.to_term(term).and_then(|value| self.machine.constant(&value))?,
+            true => self.machine.term_of(term).and_then(|value| self.machine.constant(&value))?,
             false => term,
         };
         Ok(try_read(self.machine, term, kinds)?.ok())

@@ -185,7 +185,7 @@ impl Printer<'_, '_> {
             }
             self.machine.pin(term)?;
         }
-        let (value, variables) = self.machine.to_term_with_variables(term)?;
+        let (value, variables) = self.machine.term_and_variables_of(term)?;
         if variables.iter().any(|variable| !names.contains_key(variable)) {
             self.machine.mark_unrepeatable();
         }

@@ -126,7 +126,7 @@ fn number_after_layout(machine: &mut Machine, mut codes: &[Cell]) -> Step<Cell> 
         return Ok(number);
     }
     // Text that has a number's form was pinned by the parse, so looking at it decides nothing more.
-    let text = machine.make_text(Kinds::ATOM, codes).and_then(|text| machine.to_term(text))?;
+    let text = machine.make_text(Kinds::ATOM, codes).and_then(|text| machine.term_of(text))?;
     let is_too_large = overflows_float(text.parts().0);
     let reason = if is_too_large { "float_overflow" } else { "illegal_number" };
     Err(machine.error("syntax_error", &[], Cell::atom(Atom::new(reason))))

@@ -17,5 +17,5 @@ fn run(loaded: &Loaded, goal: &str) -> Step<Option<Term>> {
         Machine::new(Environment { program, builtins: builtins::table(), limits, arenas });
     let goal =
         machine.build_fresh(&read_term(goal, &program.syntax(loaded.module)).unwrap().term)?;
-    machine.solve(loaded.module, goal)?.then(|| machine.to_term(goal)).transpose()
+    machine.solve(loaded.module, goal)?.then(|| machine.term_of(goal)).transpose()
 }

@@ -31,7 +31,7 @@ impl Machine<'_> {
             self.release(LEVEL_BYTES);
             return value;
         }
-        match self.to_term(cell)? {
+        match self.term_of(cell)? {
             Term::Variable(_) => Err(self.instantiation_error()),
             Term::Atom(Atom::NIL) => Err(self.type_error("evaluable", cell)),
             Term::Atom(name) => match Function::lookup(name, 0) {

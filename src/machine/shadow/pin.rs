@@ -25,7 +25,7 @@ impl Machine<'_> {
     /// The concrete value of a term, after pinning it.
     pub fn pinned(&mut self, term: Cell) -> Step<Term> {
         self.pin(term)?;
-        self.to_term(term)
+        self.term_of(term)
     }
 
     /// The term with its shadows pinned and replaced by their values. Its variables are shared.
@@ -34,7 +34,7 @@ impl Machine<'_> {
             return Ok(term);
         }
         self.pin(term)?;
-        let (value, mut variables) = self.to_term_with_variables(term)?;
+        let (value, mut variables) = self.term_and_variables_of(term)?;
         self.build_term(&value, &mut variables)
     }
 

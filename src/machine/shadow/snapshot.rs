@@ -47,7 +47,7 @@ impl Machine<'_> {
         };
         let (sums, decisions) =
             (shadows.iter().map(sum).collect(), self.shadows.path.decisions.len());
-        let label = self.to_term(label)?;
+        let label = self.term_of(label)?;
         self.shadows.path.snapshots.push(Snapshot {
             label,
             decisions,

@@ -28,7 +28,7 @@ fn paths(entry: &Value) -> u64 {
 }
 
 fn check_chains(size: u32, slack: i32, search: &str) -> Vec<Value> {
-    let chains = include_str!("../../../benches/chains.pl");
+    let chains = include_str!("../../../benches/programs/chains.pl");
     let folder = Folder::with(&[("p.pl", &format!("{chains}size({size}).\nslack({slack}).\n"))]);
     let modes = CHAINS.map(|chain| format!("{chain}(+Links:list(integer))"));
     let (length, depth) = (format!("length(Links, {size})"), size.to_string());

@@ -1,24 +1,16 @@
-//! Branch coverage against runs, on a generated machine of 60 states and 600 branches, for the
-//! strategies of *Concolic Testing for Models of State-Based Systems*. It draws `docs/sequences.svg`.
+//! A generated state machine, every branch of which can be reached.
 
-use std::fmt::Write;
-use std::sync::atomic::Ordering;
-use std::time::Instant;
-
-use clpconc::load::{self, InMemory, Loaded};
-use clpconc::sequence::{self, Bounds, Model, Order, Progress};
 use fastrand::Rng;
 
 const STATES: usize = 60;
 const BRANCHES_OF_A_STATE: usize = 10;
-const BRANCHES: usize = STATES * BRANCHES_OF_A_STATE;
+pub const BRANCHES: usize = STATES * BRANCHES_OF_A_STATE;
 /// State n is first reached from state (n - 1) / FAN_OUT, so that five messages reach every branch.
 const FAN_OUT: usize = 3;
-const LENGTH: usize = 6;
+pub const LENGTH: usize = 6;
 const EVENTS: [&str; 4] = ["poll", "send", "stop", "wake"];
 /// Random parameters are drawn from within this distance of zero.
 const SPREAD: i64 = 1000;
-const RUNS: u64 = 30_000;
 
 /// Two registers, then the two parameters of a message.
 type Values = [i64; 4];
@@ -40,10 +32,7 @@ struct Branch {
 }
 
 /// The branches of each state. The first that fits is taken, and a message that none fits is ignored.
-struct Machine(Vec<Vec<Branch>>);
-
-/// How many branches had been taken after each run.
-type Curve = Vec<usize>;
+pub struct Machine(Vec<Vec<Branch>>);
 
 impl Test {
     /// A test that these values pass.
@@ -77,7 +66,7 @@ fn random_message([first, second]: [i64; 2], random: &mut Rng) -> (usize, Values
 
 impl Machine {
     /// Each branch is built around a message that takes it, so that all can be reached.
-    fn generate(random: &mut Rng) -> Machine {
+    pub fn generate(random: &mut Rng) -> Machine {
         let (mut states, mut registers) = (Vec::new(), vec![[0; 2]; STATES]);
         for state in 0..STATES {
             let mut branches = Vec::<Branch>::new();
@@ -102,7 +91,7 @@ impl Machine {
         Machine(states)
     }
 
-    fn load(&self) -> Loaded {
+    pub fn text(&self) -> String {
         let mut text = "init(at(s0, 0, 0)).\n\
              step(State, Message, Next) :- ( on(State, Message, To) -> Next = To ; Next = State ).\n"
             .to_owned();
@@ -114,13 +103,11 @@ impl Machine {
                 text += &format!("integer(X), integer(Y), {}, {}.\n", first.text(), second.text());
             }
         }
-        let (file, mentions) = ("machine.pl".into(), vec![sequence::MENTIONS.to_owned()]);
-        let request = load::Request { file, mentions, ..load::Request::default() };
-        let loaded = load::load(&request, &InMemory(&[("machine.pl", text.as_bytes())]));
-        loaded.unwrap_or_else(|errors| panic!("{}", errors[0]))
+        text
     }
 
-    fn random_sequences(&self, random: &mut Rng) -> Curve {
+    /// How many branches have been taken after each of so many sequences of random messages.
+    pub fn random_sequences(&self, runs: usize, random: &mut Rng) -> Vec<usize> {
         let mut taken = std::collections::BTreeSet::new();
         let run = |_| {
             let (mut state, mut registers) = (0, [0; 2]);
@@ -134,80 +121,6 @@ impl Machine {
             }
             taken.len()
         };
-        (0..RUNS).map(run).collect()
+        (0..runs).map(run).collect()
     }
-}
-
-fn concolic(loaded: &Loaded, order: Order) -> Curve {
-    let request = sequence::Request {
-        init: Some("init/1".to_owned()),
-        operations: vec!["step(+,+,-)".to_owned()],
-        ..sequence::Request::default()
-    };
-    let model = Model::new(loaded, &request).expect("the machine has these predicates");
-    let (bounds, mut curve) = (Bounds { order, effort: 10.0, ..Bounds::new(LENGTH) }, Curve::new());
-    let mut watch = |Progress { runs, transitions }| {
-        curve.push(transitions);
-        bounds.cancel.store(runs >= RUNS || transitions == BRANCHES, Ordering::Relaxed);
-    };
-    sequence::explore(&loaded.program, &model, &bounds, &mut watch).expect("the machine starts");
-    curve
-}
-
-/// Runs are on a logarithmic scale.
-fn plot(curves: &[(&str, Curve)]) -> Result<String, std::fmt::Error> {
-    let x = |runs: usize| 50.0 + 400.0 * (runs as f64).ln() / (RUNS as f64).ln();
-    let y = |branches: usize| 260.0 - 240.0 * branches as f64 / BRANCHES as f64;
-    let mut svg = String::new();
-    writeln!(
-        svg,
-        r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 480 305" width="640" font-family="sans-serif" font-size="11">"#
-    )?;
-    writeln!(svg, r#"<rect width="480" height="305" fill="white"/>"#)?;
-    writeln!(svg, r#"<path d="M50 20V260H450" fill="none" stroke="gray"/>"#)?;
-    writeln!(svg, r#"<text x="250" y="295">runs</text><text x="5" y="10">branches taken</text>"#)?;
-    for runs in [1, 10, 100, 1_000, 10_000] {
-        writeln!(svg, r#"<text x="{:.0}" y="276" text-anchor="middle">{runs}</text>"#, x(runs))?;
-    }
-    for branches in (0..=BRANCHES).step_by(100) {
-        writeln!(
-            svg,
-            r#"<text x="44" y="{:.0}" text-anchor="end">{branches}</text>"#,
-            y(branches) + 4.0
-        )?;
-    }
-    for (row, ((name, curve), colour)) in
-        curves.iter().zip(["#0072b2", "#d55e00", "#555"]).enumerate()
-    {
-        let samples = std::iter::successors(Some(1), |runs| Some(runs + runs / 8 + 1));
-        let samples = samples.take_while(|&runs| runs < curve.len()).chain([curve.len()]);
-        let points: Vec<_> =
-            samples.map(|runs| format!("{:.0},{:.0}", x(runs), y(curve[runs - 1]))).collect();
-        writeln!(
-            svg,
-            r#"<polyline points="{}" fill="none" stroke="{colour}" stroke-width="2"/>"#,
-            points.join(" ")
-        )?;
-        writeln!(svg, r#"<text x="65" y="{}" fill="{colour}">{name}</text>"#, 35 + 16 * row)?;
-    }
-    Ok(svg + "</svg>\n")
-}
-
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let mut random = Rng::with_seed(1);
-    let machine = Machine::generate(&mut random);
-    let loaded = machine.load();
-    let measured = |name, strategy: &mut dyn FnMut() -> Curve| {
-        let (start, curve) = (Instant::now(), strategy());
-        let after = [100, 1_000, 10_000, usize::MAX].map(|runs| curve[runs.min(curve.len()) - 1]);
-        println!("{name:20} {after:3?} in {} runs, {:.1?}", curve.len(), start.elapsed());
-        (name, curve)
-    };
-    println!("Branches of {BRANCHES} taken after 100, 1000, 10000 and all runs:");
-    let curves = [
-        measured("systematic concolic", &mut || concolic(&loaded, Order::Systematic)),
-        measured("random concolic", &mut || concolic(&loaded, Order::Random(1))),
-        measured("random sequences", &mut || machine.random_sequences(&mut random)),
-    ];
-    Ok(std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/sequences.svg"), plot(&curves)?)?)
 }
