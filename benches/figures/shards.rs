@@ -16,7 +16,7 @@ pub fn print() {
         command.args(["--shard", &format!("{shard}/{SHARDS}")]);
         best_of_three(|| scratch.run(&mut command).cpu_seconds)
     };
-    let times: Vec<_> = (1..=SHARDS).map(seconds).collect();
+    let times: Vec<_> = (0..SHARDS).map(seconds).collect();
     let mean = times.iter().sum::<f64>() / SHARDS as f64;
     let largest = times.iter().copied().fold(0.0, f64::max);
     println!(

@@ -56,7 +56,7 @@ pub enum Command {
     #[command(after_help = "Example:
   clpconc diff old/sort.pl sort.pl 'isort(+list(integer),-)' --depth 4")]
     Diff(super::diff::DiffArguments),
-    /// Generate message sequences for a state machine, or call sequences for a stateful module.
+    /// Generate sequences of calls for a state machine or a stateful module.
     #[command(after_help = "Examples:
   clpconc sequence vending.pl --init init/1 --step step/3 --invariant fair/1
   clpconc sequence vending.pl --init init/1 --step step/3 --diagram vending.dot -o vending.plt

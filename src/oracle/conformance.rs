@@ -18,7 +18,6 @@ const LIBRARY: &str = "aggregate apply assoc error lists option ordsets rbtrees 
 const MIN_PASS_RATE: usize = 80;
 
 #[test]
-#[ignore = "needs the package swi-prolog-test"]
 fn swipls_own_tests_pass() {
     let home = swipl(&["--home"]);
     let mut counts = BTreeMap::<&str, usize>::new();

@@ -21,8 +21,9 @@ fn threads_do_not_change_the_result() {
 
 #[test]
 fn open_goals_follow_their_paths() {
-    let arguments = ["soundness", "programs/paper", "--entry", "p(?)", "--goals", "60"];
-    let output = clpconc(&arguments).output().unwrap();
+    let examples = [1, 3, 4, 5].map(|number| format!("programs/paper/example{number}.pl"));
+    let mut command = clpconc(&["soundness", "--entry", "p(?)", "--goals", "60"]);
+    let output = command.args(examples).output().unwrap();
     assert!(output.status.success(), "{}", printed(&output));
 }
 

@@ -258,9 +258,9 @@ fn a_det_predicate_may_neither_fail_nor_leave_a_choice_point() {
          colour(_, red). colour(_, green). colour(_, blue).
          count([], 0). count([_|Xs], N) :- count(Xs, M), N is M + 1.
          any(Xs) :- member(_, Xs).
-         t(G-R) :- member(G, [ size(1, _), size(10, _), size(99, _), colour(_, red), colour(_, _),
+         t(I-G-R) :- nth1(I, [ size(1, _), size(10, _), size(99, _), colour(_, red), colour(_, _),
                                count([a, b], _), count(_, _), any([a]), any([a, b])
-                             ]),
+                             ], G),
                    catch(( G, R = det ), error(determinism_error(_, det, R, property), _), true).",
     );
 }

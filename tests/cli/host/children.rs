@@ -47,7 +47,7 @@ fn each_goal_starts_with_the_database_as_it_was_loaded() {
 fn a_busy_child_ends_when_the_tool_is_killed() {
     let folder = Folder::with(&[]);
     let (started, pid) = (folder.path("started"), folder.path("pid"));
-    folder.write("p.pl", &format!("p :- tell({started:?}), told, sleep(1000).\n"));
+    folder.write("p.pl", &format!("p :- tell('{}'), told, sleep(1000).\n", started.display()));
     let swipl = fake_swipl(&folder, &format!("echo $$ > {pid:?}\nexec swipl \"$@\""));
     let arguments = ["run", "p.pl", "p/0", "--host", "swipl", "--allow-effects", "--jobs", "1"];
     let mut command = folder.command(&arguments);

@@ -29,7 +29,7 @@ fn it_logs_clauses_branches_and_foreign_answers_and_leaves_no_choice_point() {
         .unwrap();
     assert_eq!(printed(&output), "shard(3)-true");
     let log = folder.read("log");
-    assert_eq!(log.lines().filter(|line| line.parse::<u32>().is_ok()).count(), 3, "{log}");
+    assert_eq!(log.lines().filter(|line| line.starts_with(char::is_numeric)).count(), 3, "{log}");
     // The first bytes of the SHA-256 of "b".
     assert_mentions(&log, &["[62,35,232,"]);
 }

@@ -13,7 +13,7 @@ fn shards(folder: &Folder, command: &[&str], count: usize) -> Vec<String> {
         folder.stdout(&[command, &["--shard", &shard, "-o", &file]].concat());
         file
     };
-    (1..=count).map(run).collect()
+    (0..count).map(run).collect()
 }
 
 fn assert_merges_to_the_whole(folder: &Folder, command: &[&str], count: usize, formats: &[&str]) {
@@ -56,8 +56,8 @@ fn merge_refuses_what_is_not_all_the_shards_of_one_run() {
     shards(&folder, &command, 2);
     shards(&folder, &command, 3);
     folder.stdout(&[&command[..], &["-o", "whole.json"]].concat());
-    folder.stdout(&[&command[..5], &["3", "--shard", "2/2", "-o", "deeper.json"]].concat());
-    let second = folder.read("2of2.json");
+    folder.stdout(&[&command[..5], &["3", "--shard", "1/2", "-o", "deeper.json"]].concat());
+    let second = folder.read("1of2.json");
     folder.write("cut.json", &second[..second.len() / 2]);
     folder.write("out.json", "old");
     let refuses = |files: &[&str], cause| {
@@ -65,12 +65,12 @@ fn merge_refuses_what_is_not_all_the_shards_of_one_run() {
         assert_mentions(&said, &[cause]);
         assert_eq!(folder.read("out.json"), "old");
     };
-    refuses(&["1of2.json"], "shard 2/2 is missing");
-    refuses(&["1of2.json", "2of2.json", "2of2.json"], "are both shard 2/2");
-    refuses(&["1of2.json", "2of3.json"], "is one of 3 shards");
-    refuses(&["1of2.json", "deeper.json"], "its depth is 3, not 2");
-    refuses(&["1of2.json", "whole.json"], "is no shard");
-    refuses(&["1of2.json", "cut.json"], "is damaged");
+    refuses(&["0of2.json"], "shard 1/2 is missing");
+    refuses(&["0of2.json", "1of2.json", "1of2.json"], "are both shard 1/2");
+    refuses(&["0of2.json", "1of3.json"], "is one of 3 shards");
+    refuses(&["0of2.json", "deeper.json"], "its depth is 3, not 2");
+    refuses(&["0of2.json", "whole.json"], "is no shard");
+    refuses(&["0of2.json", "cut.json"], "is damaged");
     folder.write("p.pl", &SIGN.replace('0', "1"));
-    refuses(&["1of2.json", "2of2.json"], "p.pl, which has changed");
+    refuses(&["0of2.json", "1of2.json"], "p.pl, which has changed");
 }

@@ -59,7 +59,7 @@ fn a_large_table_has_a_path_for_each_fact_with_or_without_switches() {
 #[test]
 fn any_number_of_threads_gives_the_same_bytes_even_when_the_budget_ends_the_walk() {
     let (folder, command) = (Folder::with(&[]), every_path("quicksort", "7"));
-    for (effort, stop) in [("1", "exhausted"), ("0.002", "budget")] {
+    for (effort, stop) in [("1", "exhausted"), ("0.0002", "budget")] {
         let [one, two, five] = ["1", "2", "5"].map(|jobs| {
             folder
                 .stdout(&with(&command, &["--format", "json", "--effort", effort, "--jobs", jobs]))
