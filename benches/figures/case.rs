@@ -26,18 +26,19 @@ impl Case {
         self.text().lines().find_map(|line| line.strip_prefix(&label)).map(str::to_owned)
     }
 
-    pub fn command(self) -> Command {
-        self.at_depth(self.header("depth").as_deref().unwrap_or("1"), "1")
+    pub fn depth(self) -> u32 {
+        self.header("depth").map_or(1, |depth| depth.parse().expect("a number"))
     }
 
     /// Writes a test for every path to `suite.json`.
-    pub fn at_depth(self, depth: &str, jobs: &str) -> Command {
+    pub fn command(self, depth: u32, jobs: u32) -> Command {
         every_path(&self.file(), &self.header("mode").expect("a mode"), depth, jobs)
     }
 }
 
-pub fn every_path(file: &str, mode: &str, depth: &str, jobs: &str) -> Command {
-    let mut command = clpconc(&["run", file, mode, "--depth", depth, "--jobs", jobs]);
+pub fn every_path(file: &str, mode: &str, depth: u32, jobs: u32) -> Command {
+    let mut command = clpconc(&["run", file, mode]);
+    command.args(["--depth", &depth.to_string(), "--jobs", &jobs.to_string()]);
     command.args(["--keep", "paths", "--answers", "all", "--steps", "2000000000"]);
     command.args(["--time", "600", "--fresh", "-o", "suite.json"]);
     command

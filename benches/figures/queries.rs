@@ -5,6 +5,9 @@ use std::process::Command;
 use crate::case::{self, Case};
 use crate::process::{Scratch, best_of_three};
 
+/// Z3 needs most of an hour for the numerals up to 1,000.
+const MOST_DEPTH: u32 = 200;
+
 pub fn print() {
     println!(
         "| Program | Queries | By syntax | By nudging | Sliced away | Shared | Seconds | Z3 | Ratio |"
@@ -12,7 +15,7 @@ pub fn print() {
     println!("|---|---|---|---|---|---|---|---|---|");
     for case in case::WITH_INPUTS {
         let scratch = Scratch::new();
-        let stats = |more: &[&str]| scratch.run(case.command().arg("--stats").args(more));
+        let stats = |more: &[&str]| scratch.run(command(case).arg("--stats").args(more));
         // Nudging answers most queries before they are cut down, which would hide those savings.
         let (usual, unnudged) = (stats(&[]), stats(&["--without", "nudging"]));
         let queries = usual.stat("queries");
@@ -35,7 +38,7 @@ pub fn print() {
 
 /// One Z3 process must give our verdicts. Its time for the same file without `check-sat` is taken off.
 fn z3_seconds(case: Case, scratch: &Scratch) -> f64 {
-    scratch.run(case.command().args(["--dump-smt", "queries.smt2"]));
+    scratch.run(command(case).args(["--dump-smt", "queries.smt2"]));
     let queries = scratch.read("queries.smt2");
     scratch.write("unsolved.smt2", &queries.replace("(check-sat)", ""));
     let [solving, reading] =
@@ -43,4 +46,8 @@ fn z3_seconds(case: Case, scratch: &Scratch) -> f64 {
     let verdicts = queries.lines().filter_map(|line| line.strip_prefix("; "));
     assert!(verdicts.eq(solving.stdout.lines()), "Z3 has another verdict on {}", case.0);
     solving.cpu_seconds - reading.cpu_seconds
+}
+
+fn command(case: Case) -> Command {
+    case.command(case.depth().min(MOST_DEPTH), 1)
 }

@@ -7,12 +7,12 @@ const SHARDS: usize = 8;
 
 pub fn print() {
     let scratch = Scratch::new();
-    for jobs in ["1", "2"] {
-        let whole = scratch.run(&mut QUICKSORT.at_depth("9", jobs));
+    for jobs in [1, 2] {
+        let whole = scratch.run(&mut QUICKSORT.command(9, jobs));
         println!("Peak memory with --jobs {jobs}: {} MiB", whole.peak_mib);
     }
     let seconds = |shard| {
-        let mut command = QUICKSORT.at_depth("9", "1");
+        let mut command = QUICKSORT.command(9, 1);
         command.args(["--shard", &format!("{shard}/{SHARDS}")]);
         best_of_three(|| scratch.run(&mut command).cpu_seconds)
     };

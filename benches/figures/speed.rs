@@ -20,7 +20,7 @@ pub fn print() {
 
 fn ratio(case: Case) -> f64 {
     let scratch = Scratch::new();
-    let ours = best_of_three(|| scratch.run(&mut case.command()).cpu_seconds);
+    let ours = best_of_three(|| scratch.run(&mut case.command(case.depth(), 1)).cpu_seconds);
     let suite: serde_json::Value = serde_json::from_str(&scratch.read("suite.json")).expect("JSON");
     let tests = suite["entries"][0]["tests"].as_array().expect("tests");
     let goals = tests.iter().map(|test| format!("{} .\n", test["goal"].as_str().expect("a goal")));

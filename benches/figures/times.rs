@@ -18,21 +18,21 @@ fn time(bencher: Bencher, files: &[(&str, String)], command: &mut Command) {
     bencher.bench_local(|| scratch.run(command));
 }
 
-#[divan::bench(args = ["1", "2"])]
-fn jobs(bencher: Bencher, jobs: &str) {
-    time(bencher, &[], &mut QUICKSORT.at_depth("9", jobs));
+#[divan::bench(args = [1, 2])]
+fn jobs(bencher: Bencher, jobs: u32) {
+    time(bencher, &[], &mut QUICKSORT.command(9, jobs));
 }
 
-#[divan::bench(args = ["8", "9"])]
-fn depth_of_quicksort(bencher: Bencher, depth: &str) {
-    time(bencher, &[], &mut QUICKSORT.at_depth(depth, "1"));
+#[divan::bench(args = [8, 9])]
+fn depth_of_quicksort(bencher: Bencher, depth: u32) {
+    time(bencher, &[], &mut QUICKSORT.command(depth, 1));
 }
 
 /// Every fact is a path.
 #[divan::bench(args = [10_000, 100_000])]
 fn facts(bencher: Bencher, count: usize) {
     let text = (0..count).map(|it| format!("price(item{it}, {}).\n", it % 997)).collect();
-    time(bencher, &[("facts.pl", text)], &mut every_path("facts.pl", "price(+,-)", "1", "1"));
+    time(bencher, &[("facts.pl", text)], &mut every_path("facts.pl", "price(+,-)", 1, 1));
 }
 
 /// Every predicate is an entry point, and gets a short suite.
@@ -55,5 +55,5 @@ fn start_to_finish(bencher: Bencher, tool: &str) {
 /// An item is a path. The time includes the start of SWI-Prolog.
 #[divan::bench(counter = ItemsCount::new((0..=6).map(|n| (1..=n).product::<u32>()).sum::<u32>()))]
 fn hosted_quicksort(bencher: Bencher) {
-    time(bencher, &[], QUICKSORT.at_depth("6", "1").args(["--host", "swipl"]));
+    time(bencher, &[], QUICKSORT.command(6, 1).args(["--host", "swipl"]));
 }

@@ -16,7 +16,7 @@ use super::{Effects, Machine};
 use crate::program::{Cell, Place};
 
 /// A checkpoint may copy so many bytes for each step since the one before.
-const BYTES_PER_STEP: usize = 8_192;
+const BYTES_PER_STEP: usize = 2_048;
 /// All the checkpoints of a path may hold so many bytes.
 const MOST_BYTES: usize = 32 << 20;
 

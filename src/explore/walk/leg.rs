@@ -72,9 +72,9 @@ impl<H: Harvest> Leg<'_, H> {
                 let run = self.run(&values, 0)?;
                 self.take(values, run, 0);
             }
-            Start::Fork(fork) => {
-                self.run(&fork.values, 0)?;
-                self.forks.push(fork);
+            Start::Forks(forks) => {
+                self.run(&forks[0].values, 0)?;
+                self.forks.extend(forks.into_iter().rev());
             }
         }
         while !self.has_gone(length) {

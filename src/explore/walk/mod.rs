@@ -40,7 +40,8 @@ struct Stretch<H> {
 
 enum Start {
     Root(Arc<[Term]>),
-    Fork(Fork),
+    /// In the order in which they come. All lie on the path of the first, which there must be.
+    Forks(Vec<Fork>),
 }
 
 enum Part<H> {
@@ -123,16 +124,27 @@ impl<'a, H: Harvest> Walk<'a, H> {
         let parts: Vec<_> = self.parts.drain(..end).collect();
         let results: Vec<_> = parts.into_par_iter().with_max_len(1).map(advance).collect();
         let mut is_cancelled = false;
-        for (rank, stretch, mut forks, work) in results.into_iter().rev() {
+        for (rank, stretch, forks, work) in results.into_iter().rev() {
             self.work += work;
             is_cancelled |= stretch.summary.stop == StopReason::Cancelled;
-            // The outermost fork has most below it.
-            let halves = forks.pop().into_iter().flat_map(Fork::halves);
-            for fork in forks.into_iter().chain(halves).rev().filter(|fork| !fork.is_empty()) {
-                self.parts.push_front((rank, Part::ToDo(Start::Fork(fork))));
+            for forks in portions(forks) {
+                self.parts.push_front((rank, Part::ToDo(Start::Forks(forks))));
             }
             self.parts.push_front((rank, Part::Done(stretch)));
         }
         is_cancelled
     }
+}
+
+/// Divides the forks that a leg has left among new legs, the last first. The outer ones have most
+/// below them. Each leg must run its path again, so the inner ones go in ever larger groups.
+fn portions(mut forks: Vec<Fork>) -> Vec<Vec<Fork>> {
+    let halves = forks.pop().into_iter().flat_map(Fork::halves).rev();
+    let mut portions: Vec<_> = halves.filter(|it| !it.is_empty()).map(|it| vec![it]).collect();
+    let mut size = 1;
+    while !forks.is_empty() {
+        portions.push(forks.split_off(forks.len().saturating_sub(size)));
+        size *= 2;
+    }
+    portions
 }

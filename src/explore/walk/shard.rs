@@ -53,9 +53,9 @@ impl Shard {
         while let Some((address, start)) = next {
             let below = |step| [&address[..], &[step]].concat();
             let left = match start {
-                Start::Fork(fork) if fork.len() > 1 => fork.halves().into(),
+                Start::Forks(mut only) if only[0].len() > 1 => only.remove(0).halves().into(),
                 start => {
-                    let length = Length { work: 0, runs: matches!(start, Start::Fork(_)).into() };
+                    let length = Length { work: 0, runs: matches!(start, Start::Forks(_)).into() };
                     let (stretch, left) = leg::walk(runner, options, start, length, harvest());
                     work += stretch.summary.work;
                     done.push((below(0), Part::Done(stretch)));
@@ -66,11 +66,12 @@ impl Shard {
             let turn = openings.next().filter(|_| work < MOST_WORK);
             let opened =
                 turn.and_then(|turn| likely_largest(&forks, turn)).map(|it| forks.remove(it));
-            next = opened.map(|(address, fork)| (address, Start::Fork(fork)));
+            next = opened.map(|(address, fork)| (address, Start::Forks(vec![fork])));
         }
         forks.sort_by_key(|(_, fork)| (Reverse(fork.promise()), fork.depth()));
-        let to_do =
-            forks.into_iter().map(|(address, fork)| (address, Part::ToDo(Start::Fork(fork))));
+        let to_do = forks
+            .into_iter()
+            .map(|(address, fork)| (address, Part::ToDo(Start::Forks(vec![fork]))));
         let mut parts: Vec<_> = to_do.chain(done).enumerate().collect();
         parts.sort_by(|(_, (left, _)), (_, (right, _))| left.cmp(right));
         let own = |(rank, (turn, (_, part)))| self.owns(turn).then_some((rank, part));
