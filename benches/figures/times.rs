@@ -36,7 +36,7 @@ fn facts(bencher: Bencher, count: usize) {
 }
 
 /// Every predicate is an entry point, and gets a short suite.
-#[divan::bench(args = [100, 1_000])]
+#[divan::bench(args = [1_000, 10_000])]
 fn predicates(bencher: Bencher, count: usize) {
     let predicate = |it| format!("band{it}(N, low) :- N < {it}, !.\nband{it}(_, high).\n");
     let text = (0..count).map(predicate).collect();

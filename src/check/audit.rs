@@ -12,6 +12,7 @@ use super::waiver::is_waived;
 use super::{Expectation, Finding, Identity, Kind, Register, Target, steadfast};
 use crate::explore::{Subject, Summary, size};
 use crate::load::Loaded;
+use crate::modes::Seeds;
 use crate::program::{Place, Program};
 use crate::suite::{Plan, PlanError};
 
@@ -73,13 +74,14 @@ pub fn check(
     plan: &Plan,
     report: &dyn Fn(u64),
 ) -> Result<Vec<Examination>, PlanError> {
+    let seeds = Seeds::new(loaded);
     let assuming =
         |it: &Target| Target { mode: it.mode.clone().assuming(&plan.assumptions), ..*it };
     let targets: Vec<_> = targets.iter().map(assuming).collect();
     let subjects: Vec<_> = targets.iter().map(|it| Subject::new(&it.mode, plan.depth)).collect();
     plan.check_starts(&subjects)?;
     let settings: Vec<_> = (targets.iter().zip(subjects))
-        .map(|(target, subject)| Setting::new(loaded, target, subject, plan))
+        .map(|(target, subject)| Setting::new(&seeds, target, subject, plan))
         .collect();
     let mut examiners: Vec<_> = (targets.iter().zip(&settings))
         .map(|(target, setting)| Examiner::new(loaded, target, setting, plan, targets.len()))
@@ -128,13 +130,13 @@ impl Audit {
 }
 
 impl Setting {
-    fn new(loaded: &Loaded, target: &Target, subject: Subject, plan: &Plan) -> Setting {
+    fn new(seeds: &Seeds, target: &Target, subject: Subject, plan: &Plan) -> Setting {
         let typing = Typing::new(&target.mode, &subject);
         let bound = steadfast::subject(&target.mode, &subject, plan.answers)
             .filter(|_| target.expectation == Expectation::Behaves);
         let bare = |subject: &Subject| Subject { precondition: None, ..subject.clone() };
         let (starts, strict) =
-            (plan.starts(loaded, &target.mode, &subject), strict(target, &subject));
+            (plan.starts(seeds, &target.mode, &subject), strict(target, &subject));
         let calls =
             Calls { open: bare(&subject), strict: bare(&strict), bound: bound.as_ref().map(bare) };
         let bound = bound.map(|bound| {

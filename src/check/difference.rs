@@ -10,7 +10,7 @@ use super::typing::Typing;
 use crate::explore::{Case, Ending, Observation, Rival, Run, Runner, Subject, Summary, size};
 use crate::load::Loaded;
 use crate::machine::Limit;
-use crate::modes::Mode;
+use crate::modes::{Mode, Seeds};
 use crate::program::Place;
 use crate::suite::{Plan, PlanError};
 
@@ -85,7 +85,7 @@ pub fn compare(
                 Runner { program, subject, limits: limits.clone(), answers: plan.answers }
             });
         let (expected, starts) =
-            (Typing::new(mode, &subject).expected, plan.starts(old, mode, &subject));
+            (Typing::new(mode, &subject).expected, plan.starts(&Seeds::new(old), mode, &subject));
         let ground = Ground::new(subject, expected, starts);
         let mut hunt = Hunt::new(&old.program, &ground, plan, phases);
         // Open inputs are explored in the old version alone, and only their goals are compared.

@@ -3,47 +3,34 @@
 use std::ops::RangeInclusive;
 
 use clpconc_term::{Atom, Term};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use crate::program::{Key, Predicate, ProbeId, Program, Rule, is_control};
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-enum State {
-    /// No root leads to its predicate.
-    Unrelated,
-    Missed,
-    Reached,
-}
-
+/// It holds only the probes of its roots, since a large file has one for each of many entries.
 #[derive(Clone, Debug)]
 pub struct Coverage {
-    /// Indexed by probe.
-    states: Vec<State>,
-    missed: usize,
+    missed: FxHashSet<ProbeId>,
+    reached: FxHashSet<ProbeId>,
 }
 
 impl Coverage {
     /// Nothing reached yet, of the predicates that the roots mention directly or through others.
     pub fn new(program: &Program, roots: &[Key]) -> Coverage {
         let related = related_predicates(program, roots);
-        let state = |is_related| if is_related { State::Missed } else { State::Unrelated };
-        let states: Vec<_> = program
-            .probes()
-            .iter()
-            .map(|probe| state(related.contains(&probe.predicate)))
-            .collect();
-        Coverage { missed: states.iter().filter(|&&state| state == State::Missed).count(), states }
+        let missed = related.into_iter().flat_map(|key| program.directory().probes_of(key));
+        Coverage { missed: missed.copied().collect(), reached: FxHashSet::default() }
     }
 
     /// Tells whether any of the probes is new.
     pub fn add(&mut self, probes: &[ProbeId]) -> bool {
-        let mut is_new = false;
+        let known = self.reached.len();
         for probe in probes {
-            let before = std::mem::replace(&mut self.states[probe.0 as usize], State::Reached);
-            self.missed -= usize::from(before == State::Missed);
-            is_new |= before != State::Reached;
+            if self.reached.insert(*probe) {
+                self.missed.remove(probe);
+            }
         }
-        is_new
+        self.reached.len() > known
     }
 
     /// Adds what another coverage of the same program has reached.
@@ -56,38 +43,29 @@ impl Coverage {
     }
 
     pub fn has(&self, probe: ProbeId) -> bool {
-        self.states[probe.0 as usize] == State::Reached
+        self.reached.contains(&probe)
     }
 
     pub fn is_complete(&self) -> bool {
-        self.missed == 0
+        self.missed.is_empty()
     }
 
-    /// Each probe that counts, and whether it was reached.
+    /// Each probe that counts, in order, and whether it was reached.
     pub fn probes(&self) -> impl Iterator<Item = (ProbeId, bool)> {
-        let counted = (0..).zip(&self.states).filter(|(_, state)| **state != State::Unrelated);
-        counted.map(|(index, state)| (ProbeId(index), *state == State::Reached))
+        let mut probes: Vec<_> = self.missed.iter().chain(&self.reached).copied().collect();
+        probes.sort_unstable();
+        probes.into_iter().map(|probe| (probe, self.has(probe)))
     }
 }
 
 fn related_predicates(program: &Program, roots: &[Key]) -> FxHashSet<Key> {
-    let mut by_name = FxHashMap::<Atom, Vec<&Predicate>>::default();
-    for predicate in program.predicates() {
-        if predicate.written_clauses().first().is_some_and(|clause| clause.place.is_users()) {
-            by_name.entry(predicate.key.name).or_default().push(predicate);
-        }
-    }
     let mut related: FxHashSet<Key> = roots.iter().copied().collect();
-    let mut pending: Vec<&Predicate> =
-        roots.iter().filter_map(|&root| program.predicate(root)).collect();
-    while let Some(predicate) = pending.pop() {
-        for (name, arities) in
-            predicate.written_clauses().iter().flat_map(|clause| mentions(&clause.term))
-        {
-            let named = by_name.get(&name).into_iter().flatten();
-            pending.extend(named.filter(|callee| {
-                arities.contains(&callee.key.arity) && related.insert(callee.key)
-            }));
+    let mut pending = roots.to_vec();
+    while let Some(key) = pending.pop() {
+        let clauses = program.predicate(key).into_iter().flat_map(Predicate::written_clauses);
+        for (name, arities) in clauses.flat_map(|clause| mentions(&clause.term)) {
+            let named = program.directory().named(name).iter();
+            pending.extend(named.filter(|it| arities.contains(&it.arity) && related.insert(**it)));
         }
     }
     related

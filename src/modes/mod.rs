@@ -21,7 +21,7 @@ mod types;
 pub use assumption::Assumption;
 pub use error::ModeError;
 pub use mode::{Determinism, Direction, Mode, ModeOrigin, Parameter};
-pub use seeds::seeds;
+pub use seeds::Seeds;
 
 use crate::load::Loaded;
 use crate::program::{Definition, Key, Place, Predicate, Role};

@@ -1,7 +1,7 @@
 //! Example calls that the file itself holds: in comments, directives, embedded tests and clauses.
 
-use clpconc_term::{Term, deep};
-use rustc_hash::FxHashMap;
+use clpconc_term::{Atom, Term, deep};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Direction, Mode, source_text, syntax, tested};
 use crate::load::Loaded;
@@ -13,23 +13,43 @@ const MAX_SEEDS: usize = 16;
 const MAX_LINES: usize = 40;
 const MAX_FACTS: usize = 64;
 
-/// The arguments of example calls, with the two lists of a grammar rule. Every `+` is ground.
-pub fn seeds(loaded: &Loaded, mode: &Mode) -> Vec<Vec<Term>> {
-    let written = written_goals(loaded, mode.key.name.as_str());
-    let clauses =
-        tested(loaded).filter(|it| it.key != mode.key).flat_map(|it| it.written_clauses());
-    let clauses = loaded.embedded_tests.iter().chain(clauses.map(|clause| &clause.term));
-    let bodies = clauses.filter_map(|clause| Some(Rule::of(clause).body?.0));
-    let mut seeds = Vec::new();
-    for call in written.iter().chain(bodies).flat_map(|goal| calls_in(goal, mode.key, loaded)) {
-        if has_ground_inputs(&call, mode) && !seeds.contains(&call) {
-            seeds.push(call);
+pub struct Seeds<'l> {
+    loaded: &'l Loaded,
+    /// By each name that they hold, the goals of the file and the predicate whose body each is.
+    goals: FxHashMap<Atom, Vec<(Term, Option<Key>)>>,
+}
+
+impl<'l> Seeds<'l> {
+    pub fn new(loaded: &'l Loaded) -> Seeds<'l> {
+        let tests = loaded.embedded_tests.iter().map(|clause| (clause, None));
+        let clauses = tested(loaded)
+            .flat_map(|it| it.written_clauses().iter().map(|clause| (&clause.term, Some(it.key))));
+        let body = |(clause, owner)| Some((Rule::of(clause).body?.0.clone(), owner));
+        let written = written_goals(loaded).into_iter().map(|goal| (goal, None));
+        let mut goals = FxHashMap::<_, Vec<_>>::default();
+        for (goal, owner) in written.chain(tests.chain(clauses).filter_map(body)) {
+            for name in goal.subterms().filter_map(Term::name).collect::<FxHashSet<_>>() {
+                goals.entry(name).or_default().push((goal.clone(), owner));
+            }
         }
-        if seeds.len() == MAX_SEEDS {
-            break;
-        }
+        Seeds { loaded, goals }
     }
-    seeds
+
+    /// The arguments of example calls, with the two lists of a grammar rule. Every `+` is ground.
+    pub fn of(&self, mode: &Mode) -> Vec<Vec<Term>> {
+        let goals = self.goals.get(&mode.key.name).into_iter().flatten();
+        let others = goals.filter(|(_, owner)| *owner != Some(mode.key));
+        let mut seeds = Vec::new();
+        for call in others.flat_map(|(goal, _)| calls_in(goal, mode.key, self.loaded)) {
+            if has_ground_inputs(&call, mode) && !seeds.contains(&call) {
+                seeds.push(call);
+            }
+            if seeds.len() == MAX_SEEDS {
+                break;
+            }
+        }
+        seeds
+    }
 }
 
 fn has_ground_inputs(arguments: &[Term], mode: &Mode) -> bool {
@@ -38,8 +58,8 @@ fn has_ground_inputs(arguments: &[Term], mode: &Mode) -> bool {
     arguments.all(|(is_input, argument)| !is_input || argument.variables().next().is_none())
 }
 
-/// The queries in comments, and the directives, that mention a name.
-fn written_goals(loaded: &Loaded, name: &str) -> Vec<Term> {
+/// The queries in comments, and the directives.
+fn written_goals(loaded: &Loaded) -> Vec<Term> {
     let (text, syntax) = (source_text(loaded), syntax(loaded));
     let comments = loaded.comments.iter().flat_map(|range| text[range.clone()].lines());
     let comments: Vec<&str> =
@@ -49,11 +69,7 @@ fn written_goals(loaded: &Loaded, name: &str) -> Vec<Term> {
     let read = |sentence: String| Some(Reader::new(&sentence).read(&syntax)?.ok()?.term);
     let is_declaration =
         |goal: &Term| matches!(goal.parts().0, "mode" | "meta_predicate" | "table" | "module");
-    sentences
-        .filter(|it| it.contains(name))
-        .filter_map(read)
-        .filter(|it| !is_declaration(it))
-        .collect()
+    sentences.filter_map(read).filter(|it| !is_declaration(it)).collect()
 }
 
 /// The text from each line that starts with the prompt to the next that ends in a full stop.
@@ -73,9 +89,6 @@ fn sentences_after(prompt: &str, lines: &[&str]) -> Vec<String> {
 
 /// The arguments of each call of a predicate, with the values that earlier goals plainly give.
 fn calls_in(goal: &Term, key: Key, loaded: &Loaded) -> Vec<Vec<Term>> {
-    if !goal.subterms().any(|term| term.name() == Some(key.name)) {
-        return Vec::new();
-    }
     let mut values = Values { known: FxHashMap::default(), first_unused: goal.variable_count() };
     let mut calls = Vec::new();
     for term in goal.subterms() {

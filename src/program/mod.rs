@@ -4,6 +4,7 @@ mod cell;
 mod code;
 mod compile;
 mod define;
+mod directory;
 pub mod grammar;
 mod host;
 mod index;
@@ -12,7 +13,7 @@ mod place;
 mod predicate;
 mod rule;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use clpconc_term::{Atom, Term};
 use rustc_hash::FxHashMap;
@@ -28,6 +29,7 @@ pub use predicate::{Definition, Key, MetaArgument, Predicate, Standing};
 pub use rule::{Rule, is_control, unqualified};
 
 use crate::syntax::Source;
+use directory::Directory;
 
 #[derive(Clone, Default)]
 pub struct Program {
@@ -41,6 +43,8 @@ pub struct Program {
     /// The position of the predicate that each link reaches. A cache: see [`Program::link`].
     links: Vec<Option<u32>>,
     probes: Vec<Probe>,
+    /// Made when it is first asked for, and dropped when a predicate changes.
+    directory: OnceLock<Arc<Directory>>,
     /// The global variables with which each run starts.
     pub globals: FxHashMap<Atom, Term>,
     /// How SWI-Prolog has a predicate of this name and arity, whether or not this program has it.
@@ -93,11 +97,16 @@ impl Program {
         });
         let predicate = Arc::make_mut(&mut self.predicates[index]);
         predicate.indexes.take();
+        self.directory.take();
         predicate
     }
 
     pub fn predicates(&self) -> impl Iterator<Item = &Predicate> {
         self.predicates.iter().map(Arc::as_ref)
+    }
+
+    pub fn directory(&self) -> &Directory {
+        self.directory.get_or_init(|| Arc::new(Directory::new(self)))
     }
 
     pub fn probe(&self, id: ProbeId) -> Probe {

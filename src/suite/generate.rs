@@ -9,7 +9,7 @@ use super::{DEFAULT_STEPS, Entry, Keep, Plan, PlanError, Suite, Test, Tests, gap
 use crate::explore::{Coverage, Ending, Explorer, Options, Runner, Subject, Summary};
 use crate::load::Loaded;
 use crate::machine::Limit;
-use crate::modes::Mode;
+use crate::modes::{Mode, Seeds};
 use crate::program::Program;
 
 const MUTATION_BUDGET: u64 = 14_000_000;
@@ -44,10 +44,10 @@ pub fn generate(
     let subjects = suite.subjects();
     let runners: Vec<_> = subjects.iter().map(|subject| plan.runner(program, subject)).collect();
     let renewal = Renewal::start(plan, &runners);
-    let phases = plan.phases(subjects.len());
+    let (phases, seeds) = (plan.phases(subjects.len()), Seeds::new(loaded));
     let mut gatherers: Vec<_> = (subjects.iter().zip(&suite.entries).enumerate())
         .map(|(entry, (subject, Entry { mode, .. }))| {
-            let mut starts = plan.starts(loaded, mode, subject);
+            let mut starts = plan.starts(&seeds, mode, subject);
             if subject.is_open() && plan.keep == Keep::Cover {
                 let options = Options { budget: phases[0].budget / 4, ..phases[0].clone() };
                 starts.extend(subject.ground_starts(program, options));

@@ -11,8 +11,7 @@ use super::Previous;
 use crate::explore::{
     Ambition, Meter, Options, Pruning, Runner, Search, Shard, Shortcuts, Subject, Supply, goal_with,
 };
-use crate::load::Loaded;
-use crate::modes::{self, Mode};
+use crate::modes::{Mode, Seeds};
 use crate::program::{Program, unqualified};
 use crate::syntax::Sentence;
 
@@ -159,12 +158,12 @@ impl Plan {
     }
 
     /// The user's goals; else the simplest inputs, and the examples in the file.
-    pub fn starts(&self, loaded: &Loaded, mode: &Mode, subject: &Subject) -> Vec<Vec<Term>> {
+    pub fn starts(&self, seeds: &Seeds, mode: &Mode, subject: &Subject) -> Vec<Vec<Term>> {
         let given: Vec<_> = self.from.iter().filter_map(|goal| start(subject, goal)).collect();
         if !given.is_empty() {
             return given;
         }
-        let examples = modes::seeds(loaded, mode).into_iter().map(|args| goal_with(mode, args));
+        let examples = seeds.of(mode).into_iter().map(|args| goal_with(mode, args));
         subject
             .draw(None, &mut Solver::default())
             .into_iter()

@@ -13,10 +13,12 @@ use crate::explore::flip::FUEL;
 use crate::explore::{
     Caveat, Confirmed, Ending, Options, Run, Runner, START_WORK, StopReason, Summary,
 };
-use crate::machine::{Arenas, Limit};
+use crate::machine::{Arenas, Limit, Switch};
 
 /// What a leg really does. It first runs its fork again, which must be a small part of that.
 const WORK: u64 = 200_000;
+/// That run may have to tell its input from each key of a large table, so a leg does this much more.
+const WORK_PER_KEY: u64 = 100;
 
 /// A leg makes at least so many runs, and then ends early when it has used this much of the budget.
 #[derive(Clone, Copy)]
@@ -77,7 +79,8 @@ impl<H: Harvest> Leg<'_, H> {
                 self.forks.extend(forks.into_iter().rev());
             }
         }
-        while !self.has_gone(length) {
+        let keys: usize = self.track.path().switches.iter().map(Switch::keys_denied).sum();
+        while !self.has_gone(length, WORK + WORK_PER_KEY * keys as u64) {
             let Some(fork) = self.forks.last_mut() else { break };
             match fork.next_flip(self.track.path()) {
                 Some((index, goal)) => self.flip(index, &goal)?,
@@ -87,9 +90,9 @@ impl<H: Harvest> Leg<'_, H> {
         Some(())
     }
 
-    fn has_gone(&self, length: Length) -> bool {
+    fn has_gone(&self, length: Length, real_work: u64) -> bool {
         let work = self.stretch.summary.work + self.solver.work();
-        self.runs >= length.runs && (work - self.saved_work >= WORK || work >= length.work)
+        self.runs >= length.runs && (work - self.saved_work >= real_work || work >= length.work)
     }
 
     fn flip(&mut self, index: usize, goal: &Formula) -> Option<()> {

@@ -68,7 +68,12 @@ impl Switch {
         self.keys.len()
     }
 
-    /// The condition of one of those.
+    /// How many keys the condition of the run's own case says that the input is not.
+    pub fn keys_denied(&self) -> usize {
+        if self.taken == self.keys.len() { self.taken } else { 0 }
+    }
+
+    /// The condition of a case that the run did not take.
     pub fn alternative(&self, number: usize) -> Formula {
         self.condition(number + usize::from(number >= self.taken))
     }

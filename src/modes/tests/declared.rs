@@ -3,7 +3,7 @@
 use clpconc_term::Term;
 
 use super::{check, joined, loaded, modes};
-use crate::modes::{Determinism, Mode, ModeOrigin, seeds};
+use crate::modes::{Determinism, Mode, ModeOrigin, Seeds};
 use crate::syntax::term_text;
 
 const CLAUSE: &str = "p(X, Y) :- Y is X + 1.";
@@ -69,7 +69,7 @@ fn seeds_come_from_comments_directives_tests_and_clauses() {
         :- end_tests(p)."
     ));
     let found = |request| {
-        let seeds = seeds(&loaded, &modes(&loaded, &[request]).unwrap()[0]);
+        let seeds = Seeds::new(&loaded).of(&modes(&loaded, &[request]).unwrap()[0]);
         term_text(&Term::list(seeds.into_iter().map(Term::list)))
     };
     assert_eq!(found("p/2"), "[[1,A],[2,A],[3,A],[4,5],[5,A]]");

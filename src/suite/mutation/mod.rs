@@ -21,6 +21,8 @@ use trial::Trial;
 
 /// A program with more mutants has an even sample of them tried.
 const MAX_MUTANTS: usize = 1_200;
+/// Each mutant has its own list of the program's clauses, so a huge program gets a smaller sample.
+const MAX_COPIED_CLAUSES: usize = 30_000_000;
 /// Mutants that are tried side by side. The size is fixed so that the thread count changes nothing.
 const BATCH: usize = 8;
 /// What a mutant may take of the favourites when the budget is spent.
@@ -233,8 +235,9 @@ fn mutants(program: &Program, coverage: &Coverage, grammar_rules: &FxHashSet<Key
         .map(|(id, _)| id)
         .filter(|&id| program.probe(id).kind == ProbeKind::Clause)
         .collect();
+    let most = MAX_MUTANTS.min(MAX_COPIED_CLAUSES / clauses.len().max(1));
     let mut mutants = Vec::new();
-    for &id in sample(&clauses) {
+    for &id in sample(&clauses, most) {
         let Probe { predicate, clause, place, .. } = program.probe(id);
         let Some(clause) = program
             .predicate(predicate)
@@ -254,10 +257,10 @@ fn mutants(program: &Program, coverage: &Coverage, grammar_rules: &FxHashSet<Key
                 .map(mutant),
         );
     }
-    sample(&mutants).cloned().collect()
+    sample(&mutants, most).cloned().collect()
 }
 
-fn sample<T>(items: &[T]) -> impl Iterator<Item = &T> {
-    let count = items.len().min(MAX_MUTANTS);
+fn sample<T>(items: &[T], most: usize) -> impl Iterator<Item = &T> {
+    let count = items.len().min(most);
     (0..count).map(move |index| &items[index * items.len() / count])
 }
