@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::arguments::SearchArguments;
 use super::folder::{Folder, refuse_predicates};
 use super::host::HostArguments;
 use super::progress::ProgressLine;
 use super::reports::Outputs;
+use super::search::SearchArguments;
 use super::session::{Session, SessionArguments};
 use super::stats::StatsArguments;
 use super::{Refusal, Status};

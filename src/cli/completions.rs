@@ -3,7 +3,7 @@
 use clap::{Args, CommandFactory};
 use clap_complete::Shell;
 
-use super::arguments::Cli;
+use super::commands::Cli;
 use super::{Refusal, Status, output};
 
 #[derive(Args)]

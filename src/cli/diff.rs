@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::arguments::SearchArguments;
 use super::progress::ProgressLine;
 use super::reports::Outputs;
+use super::search::SearchArguments;
 use super::session::{Session, SessionArguments};
 use super::stats::StatsArguments;
 use super::{Refusal, Status};

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Command, CommandFactory};
 use clap_mangen::Man;
 
-use super::arguments::Cli;
+use super::commands::Cli;
 use super::{Refusal, Status, output};
 
 #[derive(Args)]

@@ -1,7 +1,7 @@
 //! The command line: arguments, files, progress and the exit status.
 
-mod arguments;
 mod check;
+mod commands;
 mod completions;
 mod diff;
 mod folder;
@@ -17,6 +17,7 @@ mod project;
 mod replay;
 mod reports;
 mod run;
+mod search;
 mod sequence;
 mod session;
 mod shards;
@@ -31,7 +32,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use arguments::{Cli, Command};
+use commands::{Cli, Command};
 
 /// How a command ends.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, ValueEnum};
 
-use super::arguments::{answers, positive};
 use super::output::write_file;
 use super::progress::ProgressLine;
 use super::reports::{Outputs, Threshold};
+use super::search::{answers, positive};
 use super::session::{Session, SessionArguments};
 use super::{Refusal, Status};
 use crate::report::{Notation, Report};

@@ -10,9 +10,9 @@ use clap::{Args, ValueEnum};
 use clpconc_term::Atom;
 use serde::{Deserialize, Serialize};
 
-use super::arguments::{SearchArguments, Strategy, positive};
 use super::host::Hosts;
 use super::output::OutputArguments;
+use super::search::{SearchArguments, Strategy, positive};
 use super::stats::Stats;
 use super::{Refusal, Status, terminal};
 use crate::explore::Search;

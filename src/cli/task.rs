@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 use serde::{Deserialize, Serialize};
 
 use super::Refusal;
-use super::arguments::SearchArguments;
+use super::search::SearchArguments;
 use super::session::{Session, read_goals};
 use crate::explore::Supply;
 use crate::load::Loaded;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::arguments::{self};
+use super::search::answers;
 use super::session::{Session, SessionArguments, read_goals};
 use super::{Refusal, Status, output};
 use crate::explore::{GivenGoal, Runner, call_in};
@@ -23,7 +23,7 @@ pub struct TraceArguments {
     /// The goal to run. Its ground arguments are the inputs.
     goal: String,
     /// Answers to take from the goal.
-    #[arg(long, value_name = "N|all", default_value = "10", value_parser = arguments::answers)]
+    #[arg(long, value_name = "N|all", default_value = "10", value_parser = answers)]
     answers: usize,
     /// Steps to show.
     #[arg(long, value_name = "N", default_value = "200")]

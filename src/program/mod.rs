@@ -113,6 +113,16 @@ impl Program {
         self.probes[id.0 as usize]
     }
 
+    /// Whether the clause of a probe names a dynamic predicate of its own module.
+    pub fn uses_database(&self, probe: &Probe) -> bool {
+        let clauses = self.predicate(probe.predicate).map(Predicate::written_clauses);
+        let clause = clauses.and_then(|clauses| clauses.get(probe.clause as usize));
+        let terms = clause.into_iter().flat_map(|clause| clause.term.subterms());
+        let mut named =
+            terms.filter_map(|term| self.predicate(Key::of(probe.predicate.module, term)?));
+        named.any(|predicate| predicate.definition == Definition::Dynamic)
+    }
+
     /// Indexed by [`ProbeId`].
     pub fn probes(&self) -> &[Probe] {
         &self.probes

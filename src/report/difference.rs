@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::claim::{Basis, Claim};
-use super::format::write_json;
+use super::json::write_json;
 use super::results::results;
 use super::screen::{BAD, GOOD, HEADING, shortened};
 use super::terms::{ARGUMENT, NamedGoal};

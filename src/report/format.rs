@@ -158,12 +158,3 @@ pub trait Written {
         }
     }
 }
-
-/// Indented, with a line end after it.
-pub(super) fn write_json(value: &impl serde::Serialize, out: &mut dyn Write) -> io::Result<()> {
-    // JSON comes in pieces of a few bytes, too small for a dynamic call each.
-    let mut out = io::BufWriter::with_capacity(1 << 16, out);
-    serde_json::to_writer_pretty(&mut out, value)?;
-    writeln!(out)?;
-    out.flush()
-}

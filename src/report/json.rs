@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 
 use super::Report;
-use super::format::write_json;
 use crate::suite::{Entry, Mutant, SavedCoverage, SavedEntry, SavedMutation, SavedSuite, Tests};
 
 pub type StreamedEntry<'a> = SavedEntry<&'a Tests>;
@@ -58,4 +57,13 @@ fn saved_entry<'a>(
         paths: summary.paths,
         tests,
     }
+}
+
+/// Indented, with a line end after it.
+pub(super) fn write_json(value: &impl serde::Serialize, out: &mut dyn Write) -> io::Result<()> {
+    // JSON comes in pieces of a few bytes, too small for a dynamic call each.
+    let mut out = io::BufWriter::with_capacity(1 << 16, out);
+    serde_json::to_writer_pretty(&mut out, value)?;
+    writeln!(out)?;
+    out.flush()
 }

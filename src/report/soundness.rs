@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::format::write_json;
+use super::json::write_json;
 use super::words::counted;
 use super::{Format, Screen, Writer, Written};
 use crate::check::{Course, Miss, Soundness};

@@ -2,6 +2,8 @@
 
 use std::io;
 
+use rustc_hash::FxHashSet;
+
 use super::claim::Basis;
 use super::results::{Shown, results};
 use super::terms::{GOAL, NamedGoal};
@@ -78,9 +80,9 @@ impl Report<'_> {
             self.remark("survivor", mutant.place, message)
         };
         let covered = mutants.filter(|mutant| self.suite.coverage.has(mutant.clause));
-        let mut remarks: Vec<_> = covered.map(remark).collect();
-        remarks.dedup_by(|a, b| (a.line, &a.message) == (b.line, &b.message));
-        remarks
+        let mut said = FxHashSet::default();
+        let is_new = |it: &SavedRemark| said.insert((it.file.clone(), it.line, it.message.clone()));
+        covered.map(remark).filter(is_new).collect()
     }
 
     /// The branches that were covered, among which the clauses count too.
@@ -112,6 +114,10 @@ impl Report<'_> {
         let line =
             |place| self.line(place).map_or_else(String::new, |line| format!(" at line {line}"));
         let (kind, why) = match *reason {
+            GapReason::Unreachable if self.loaded.program.uses_database(probe) => (
+                "unreachable",
+                "no single call gets there from the facts as loaded; try `clpconc sequence`".into(),
+            ),
             GapReason::Unreachable => {
                 ("unreachable", "no input of this mode gets there".to_owned())
             }

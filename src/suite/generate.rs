@@ -5,7 +5,9 @@ use rayon::prelude::*;
 use super::gather::Gatherer;
 use super::mutation::Analysis;
 use super::previous::Renewal;
-use super::{DEFAULT_STEPS, Entry, Keep, Plan, PlanError, Suite, Test, Tests, gaps, select};
+use super::{
+    DEFAULT_STEPS, Entry, Keep, Plan, PlanError, Progress, Suite, Test, Tests, gaps, select,
+};
 use crate::explore::{Coverage, Ending, Explorer, Options, Runner, Subject, Summary};
 use crate::load::Loaded;
 use crate::machine::Limit;
@@ -17,13 +19,6 @@ const MUTATION_BUDGET: u64 = 14_000_000;
 const GLANCE_BUDGET: u64 = 50_000;
 /// Entries take turns of this much work, so that running out of time starves none.
 const TURN: u64 = 400_000;
-
-/// How far the work has come.
-#[derive(Clone, Copy, Debug)]
-pub enum Progress {
-    Exploring { paths: u64 },
-    Mutating { done: usize, of: usize },
-}
 
 pub fn generate(
     loaded: &Loaded,

@@ -25,7 +25,7 @@ use clpconc_term::Term;
 use serde::{Deserialize, Serialize};
 
 pub use gaps::{Gap, GapReason};
-pub use generate::{Progress, generate};
+pub use generate::generate;
 pub use given::Example;
 pub use mutation::{Change, Mutant, MutationScore};
 pub use plan::{DEFAULT_ANSWERS, DEFAULT_STEPS, Keep, Plan, PlanError};
@@ -157,4 +157,11 @@ impl Test {
 fn is_runnable(observation: &Observation, effects: &SideEffects) -> bool {
     effects.unrepeatable.is_none()
         && !(observation.ending.is_cut_short() && observation.answers.is_empty())
+}
+
+/// How far the work has come.
+#[derive(Clone, Copy, Debug)]
+pub enum Progress {
+    Exploring { paths: u64 },
+    Mutating { done: usize, of: usize },
 }

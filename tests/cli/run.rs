@@ -106,3 +106,11 @@ fn the_result_does_not_depend_on_the_threads() {
         ["1", "4"].map(|jobs| folder.stdout(&["run", "p.pl", "--effort", "0.05", "--jobs", jobs]));
     assert_eq!(one, four);
 }
+
+#[test]
+fn a_gap_behind_the_database_points_to_sequences_and_no_remark_comes_twice() {
+    let program = ":- dynamic seen/1.\np(X) :- nl, ( seen(X) -> true ; assertz(seen(X)) ), true.\n";
+    let text = Folder::with(&[("p.pl", program)]).stdout(&["run", "p.pl", "p(+integer)"]);
+    assert!(text.contains("from the facts as loaded; try `clpconc sequence`"), "{text}");
+    assert_eq!(text.matches("no test notices a goal deleted").count(), 1, "{text}");
+}

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::check::{Audit, Examination};
 use crate::report::claim::Claim;
 use crate::report::finding::SavedFinding;
-use crate::report::format::write_json;
+use crate::report::json::write_json;
 use crate::report::project::json::with_files;
 use crate::report::{Project, Report};
 use crate::suite::SavedSuite;

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::check::{Audit, Kind};
 use crate::report::finding::Account;
-use crate::report::format::write_json;
+use crate::report::json::write_json;
 use crate::report::{Project, Untested};
 use crate::suite::SavedRemark;
 

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::{Project, ProjectFile};
-use crate::report::format::write_json;
 use crate::report::json;
+use crate::report::json::write_json;
 use crate::report::tally::{Tallied, Tally};
 use crate::suite::{SavedCoverage, SavedEntry, SavedMutation, SavedSuite};
 

@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 pub use changes::Change;
 
-use super::generate::Progress;
+use super::Progress;
 use super::pool::Candidate;
 use crate::explore::{Coverage, Runner};
 use crate::program::{Key, Place, Probe, ProbeId, ProbeKind, Program};
