@@ -13,4 +13,4 @@ test:
 
 # Run the benchmarks.
 bench:
-    cargo bench
+    cargo bench --workspace
