@@ -133,13 +133,16 @@ test("a machine is drawn with no box on another and no text outside its box", ()
 test("any of over 10,000 tests can be found and opened", () => {
   const digits = Array.from({ length: 10 }, (_, digit) => `d(${digit}).\n`).join("");
   const files = { "p.pl": `p(A, B, C, D) :- d(A), d(B), d(C), d(D).\n${digits}` };
-  return visit(`${report(files, "run p.pl p(+,+,+,+) --depth 0 --keep paths")}#t11000`, async (page) => {
-    assert.equal(await page.locator(".test").count(), 11111);
-    assert.equal(await press(page), "t11000");
-    await page.fill("input", "p(7, true 9)");
-    assert.deepEqual(await texts(page, "output"), ["100 of 11111"]);
-    assert.equal((await texts(page, ".test:not([hidden])")).length, 100);
-  });
+  return visit(
+    `${report(files, "run p.pl p(+,+,+,+) --depth 0 --keep paths")}#t11000`,
+    async (page) => {
+      assert.equal(await page.locator(".test").count(), 11111);
+      assert.equal(await press(page), "t11000");
+      await page.fill("input", "p(7, true 9)");
+      assert.deepEqual(await texts(page, "output"), ["100 of 11111"]);
+      assert.equal((await texts(page, ".test:not([hidden])")).length, 100);
+    },
+  );
 });
 
 test("what a program holds is shown as it is, and does nothing", async () => {
