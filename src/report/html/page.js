@@ -73,7 +73,8 @@ function filter(section, words) {
 
 document.documentElement.classList.add("has-script");
 addEventListener("hashchange", revealTarget);
-revealTarget();
+// Until the page has loaded, the browser's own jump to the anchor may take the focus away.
+addEventListener("load", revealTarget);
 
 // A link to where the address already points changes no hash.
 addEventListener("click", ({ target }) => {
