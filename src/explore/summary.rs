@@ -1,6 +1,6 @@
 //! What an exploration did and did not establish.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use clpconc_solver::{Definition, Unknown};
 use clpconc_term::Atom;
@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Ending, Options, Run, Shard};
 use crate::machine::{DecisionKind, Limit, PathCondition};
-use crate::program::Place;
+use crate::program::{Place, ProbeId};
 
 /// Why an exploration ended.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
@@ -51,6 +51,8 @@ pub struct Summary {
     pub work: u64,
     /// How often each caveat arose at each place.
     pub caveats: BTreeMap<(Place, Caveat), u64>,
+    /// What runs reached on their way to `halt`, where no test can follow them.
+    pub before_halt: BTreeSet<ProbeId>,
     /// Deeper inputs may take more paths.
     pub met_depth: bool,
     /// A run made more decisions than the user's bound.
@@ -72,6 +74,7 @@ impl Summary {
             paths: 0,
             work: 0,
             caveats: BTreeMap::new(),
+            before_halt: BTreeSet::new(),
             met_depth: false,
             met_decisions: false,
             assumed_integers: false,
@@ -103,6 +106,7 @@ impl Summary {
         }
         self.work += other.work;
         self.caveats.extend(other.caveats);
+        self.before_halt.extend(other.before_halt);
         self.met_depth |= other.met_depth;
         self.met_decisions |= other.met_decisions;
         self.assumed_integers |= other.assumed_integers;
@@ -148,8 +152,10 @@ impl Summary {
         for (place, caveat) in caveats {
             place.into_iter().for_each(|place| self.note(place, caveat));
         }
-        if let Ending::Unsupported(what) = run.observation.ending {
-            self.note(run.place, Caveat::Unsupported(what));
+        match run.observation.ending {
+            Ending::Unsupported(what) => self.note(run.place, Caveat::Unsupported(what)),
+            Ending::Halted => self.before_halt.extend(&run.probes),
+            _ => {}
         }
     }
 

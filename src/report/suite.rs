@@ -125,6 +125,9 @@ impl Report<'_> {
                 "shadowed",
                 format!("the cut{} comes first for every input of this mode", line(cut)),
             ),
+            GapReason::Halts => {
+                ("halt", "the goals that get there halt, so no test may run them".into())
+            }
             GapReason::BeyondDepth => ("depth", "no input within the depth gets there".to_owned()),
             GapReason::BeyondDecisions => (
                 "decisions",

@@ -22,6 +22,8 @@ pub enum GapReason {
     Unreachable,
     /// No input gets there, and one does without the cut here.
     Shadowed(Place),
+    /// A goal gets there and then halts, which would end the whole suite.
+    Halts,
     BeyondDepth,
     BeyondDecisions,
     /// No sequence of calls gets there, or none within the bounds.
@@ -46,10 +48,16 @@ pub fn explain(
     let caveats: Vec<_> =
         suite.entries.iter().flat_map(|entry| entry.summary.caveats.keys().copied()).collect();
     let general = general_reason(&suite.entries, &caveats);
+    let halting: FxHashSet<_> =
+        suite.entries.iter().flat_map(|entry| &entry.summary.before_halt).collect();
     let (mut gaps, mut experiments) = (Vec::new(), 0..MAX_EXPERIMENTS);
     for (id, _) in suite.coverage.probes().filter(|(_, is_reached)| !is_reached) {
         let probe = program.probe(id);
         if probe.kind != ProbeKind::Clause && !entered.contains(&clause_of(probe)) {
+            continue;
+        }
+        if halting.contains(&id) {
+            gaps.push(Gap { probe, reason: GapReason::Halts });
             continue;
         }
         let earlier = (0..probe.clause)

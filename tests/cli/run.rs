@@ -114,3 +114,17 @@ fn a_gap_behind_the_database_points_to_sequences_and_no_remark_comes_twice() {
     assert!(text.contains("from the facts as loaded; try `clpconc sequence`"), "{text}");
     assert_eq!(text.matches("no test notices a goal deleted").count(), 1, "{text}");
 }
+
+#[test]
+fn what_only_a_halting_goal_reaches_is_not_called_unreachable() {
+    let folder = Folder::with(&[("p.pl", "p(2) :- !, halt(3).\np(X) :- X > 4.\n")]);
+    for options in [&[][..], &["--depth", "1", "--keep", "paths"], &["--host", "swipl"]] {
+        let result = folder.json(&[&["run", "p.pl", "p(+integer)"], options].concat());
+        let missed = &result["coverage"]["missed"];
+        assert_eq!(
+            (&missed[0]["line"], &missed[0]["kind"]),
+            (&1.into(), &"halt".into()),
+            "{missed}"
+        );
+    }
+}

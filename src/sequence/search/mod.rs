@@ -71,7 +71,7 @@ pub fn explore(
         faults: Faults::default(),
         coverage: marked.coverage(model),
         examples: Examples::default(),
-        summary: Summary { stop: StopReason::Exhausted, ..Summary::new() },
+        summary: Summary::exhausted(),
         cuts: Cuts::default(),
         progress: Progress::default(),
         work: 0,

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::fake_swipl;
 use crate::support::Folder;
 
-/// The goal, outcome and output of each test of `p(+integer,-)`.
+/// The first answer, or else the outcome, of each test of `p(+integer,-)`.
 fn results(program: &str, options: &[&str]) -> Vec<String> {
     let command = ["run", "p.pl", "p(+integer,-)", "--host", "swipl", "--keep", "paths"];
     let result = Folder::with(&[("p.pl", program)]).json(&[&command, options].concat());
