@@ -5,7 +5,7 @@ use std::process::Command;
 use crate::case::{self, Case};
 use crate::process::{Scratch, best_of_three};
 
-/// Z3 needs most of an hour for the numerals up to 1,000.
+/// For the numerals up to 1,000 the dump is 510 MB, and Z3 needs minutes for its first third.
 const MOST_DEPTH: u32 = 200;
 
 pub fn print() {

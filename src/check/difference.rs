@@ -71,6 +71,7 @@ pub fn compare(
     let modes: Vec<_> = modes.into_iter().map(|mode| mode.assuming(&plan.assumptions)).collect();
     let subjects: Vec<_> = modes.iter().map(|mode| Subject::new(mode, plan.depth)).collect();
     plan.check_starts(&subjects)?;
+    let seeds = Seeds::new(old);
     let (mut found, mut summaries) = (Differences::default(), Vec::new());
     for (index, (mode, subject)) in modes.iter().zip(subjects).enumerate() {
         let phases = phases(plan, modes.len(), plan.answers);
@@ -85,7 +86,7 @@ pub fn compare(
                 Runner { program, subject, limits: limits.clone(), answers: plan.answers }
             });
         let (expected, starts) =
-            (Typing::new(mode, &subject).expected, plan.starts(&Seeds::new(old), mode, &subject));
+            (Typing::new(mode, &subject).expected, plan.starts(&seeds, mode, &subject));
         let ground = Ground::new(subject, expected, starts);
         let mut hunt = Hunt::new(&old.program, &ground, plan, phases);
         // Open inputs are explored in the old version alone, and only their goals are compared.

@@ -35,7 +35,7 @@ impl Coverage {
 
     /// Adds what another coverage of the same program has reached.
     pub fn merge(&mut self, other: &Coverage) {
-        self.add(&Vec::from_iter(other.reached()));
+        self.add(&Vec::from_iter(other.reached.iter().copied()));
     }
 
     pub fn reached(&self) -> impl Iterator<Item = ProbeId> {

@@ -34,13 +34,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use clpconc_term::{Atom, Term, atom};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::syntax::{Sentence, Syntax, read_term};
 pub use diagnostic::{Diagnostic, joined};
 #[cfg(test)]
 pub use files::InMemory;
 pub use files::{Disk, Files, normalized};
 
 use crate::program::{Clause, Key, Place, Program, SourceId};
+use crate::syntax::{Sentence, Syntax, read_term};
 use clauses::Clauses;
 use diagnostic::{Diagnostics, Problem};
 use imports::Imports;

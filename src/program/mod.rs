@@ -113,11 +113,15 @@ impl Program {
         self.probes[id.0 as usize]
     }
 
+    /// The clause that a probe is in, unless that has since been removed.
+    pub fn clause_of(&self, probe: Probe) -> Option<&Clause> {
+        let clauses = self.predicate(probe.predicate)?.written_clauses();
+        clauses.get(probe.clause as usize).map(Arc::as_ref)
+    }
+
     /// Whether the clause of a probe names a dynamic predicate of its own module.
-    pub fn uses_database(&self, probe: &Probe) -> bool {
-        let clauses = self.predicate(probe.predicate).map(Predicate::written_clauses);
-        let clause = clauses.and_then(|clauses| clauses.get(probe.clause as usize));
-        let terms = clause.into_iter().flat_map(|clause| clause.term.subterms());
+    pub fn uses_database(&self, probe: Probe) -> bool {
+        let terms = self.clause_of(probe).into_iter().flat_map(|clause| clause.term.subterms());
         let mut named =
             terms.filter_map(|term| self.predicate(Key::of(probe.predicate.module, term)?));
         named.any(|predicate| predicate.definition == Definition::Dynamic)

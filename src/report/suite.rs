@@ -114,7 +114,7 @@ impl Report<'_> {
         let line =
             |place| self.line(place).map_or_else(String::new, |line| format!(" at line {line}"));
         let (kind, why) = match *reason {
-            GapReason::Unreachable if self.loaded.program.uses_database(probe) => (
+            GapReason::Unreachable if self.loaded.program.uses_database(*probe) => (
                 "unreachable",
                 "no single call gets there from the facts as loaded; try `clpconc sequence`".into(),
             ),

@@ -13,9 +13,7 @@ pub fn values(
     base: &[Term],
 ) -> Vec<Vec<Term>> {
     let probe = program.probe(probe);
-    let clause = program
-        .predicate(probe.predicate)
-        .and_then(|found| found.written_clauses().get(probe.clause as usize));
+    let clause = program.clause_of(probe);
     let Some(clause) = clause.filter(|_| probe.kind == ProbeKind::Clause && !subject.is_open())
     else {
         return Vec::new();

@@ -42,9 +42,9 @@ pub fn explain(
     suite: &Suite,
     reaches: &dyn Fn(&Program, ProbeId) -> bool,
 ) -> Vec<Gap> {
-    let clause_of = |probe: Probe| (probe.predicate, probe.clause);
+    let clause_key = |probe: Probe| (probe.predicate, probe.clause);
     let entered: FxHashSet<_> =
-        suite.coverage.reached().map(|id| clause_of(program.probe(id))).collect();
+        suite.coverage.reached().map(|id| clause_key(program.probe(id))).collect();
     let caveats: Vec<_> =
         suite.entries.iter().flat_map(|entry| entry.summary.caveats.keys().copied()).collect();
     let general = general_reason(&suite.entries, &caveats);
@@ -53,7 +53,7 @@ pub fn explain(
     let (mut gaps, mut experiments) = (Vec::new(), 0..MAX_EXPERIMENTS);
     for (id, _) in suite.coverage.probes().filter(|(_, is_reached)| !is_reached) {
         let probe = program.probe(id);
-        if probe.kind != ProbeKind::Clause && !entered.contains(&clause_of(probe)) {
+        if probe.kind != ProbeKind::Clause && !entered.contains(&clause_key(probe)) {
             continue;
         }
         if halting.contains(&id) {
@@ -100,8 +100,7 @@ fn caveat_in_clause(
     probe: Probe,
     caveats: &[(Place, Caveat)],
 ) -> Option<GapReason> {
-    let clause =
-        program.predicate(probe.predicate)?.written_clauses().get(probe.clause as usize)?;
+    let clause = program.clause_of(probe)?;
     let last_offset = clause
         .term
         .subterms()
@@ -124,8 +123,7 @@ fn without_cuts(program: &Program, probe: Probe) -> Option<(Program, Place)> {
     fn uncut(term: &Term) -> Term {
         if is_cut(term) { Term::Atom(atom!("true")) } else { term.map_args(uncut) }
     }
-    let clause =
-        program.predicate(probe.predicate)?.written_clauses().get(probe.clause as usize)?;
+    let clause = program.clause_of(probe)?;
     let offset = clause
         .term
         .subterms()

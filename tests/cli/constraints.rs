@@ -1,6 +1,6 @@
 //! Open inputs, constraint goals, `--choices`, `--domain nat` and constrained answers.
 
-use crate::support::Folder;
+use crate::support::{self, Folder};
 
 const CLPFD: &str = ":- use_module(library(clpfd)).\n";
 
@@ -10,12 +10,11 @@ fn goals(program: &str, arguments: &[&str]) -> Vec<String> {
     let command = [&["run", "p.pl", "--keep", "paths", "--depth", "2"], arguments].concat();
     folder.stdout(&[&command[..], &["-o", "p.plt"]].concat());
     folder.assert_suite_passes("p.plt");
-    let entry = &folder.json(&command)["entries"][0];
+    let result = folder.json(&command);
+    let entry = &result["entries"][0];
     assert!(entry["stop"] == "exhausted" && entry["exact"] == true, "{entry:#}");
-    let tests = entry["tests"].as_array().expect("tests");
-    assert_eq!(entry["paths"], tests.len());
-    let mut goals: Vec<_> =
-        tests.iter().map(|test| test["goal"].as_str().expect("a goal").to_owned()).collect();
+    let mut goals: Vec<_> = support::goals(&result).into_iter().map(str::to_owned).collect();
+    assert_eq!(entry["paths"], goals.len());
     goals.sort();
     goals
 }

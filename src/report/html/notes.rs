@@ -142,8 +142,8 @@ impl<'a> Gaps<'a> {
     /// The probe's own gap, or else that of its clause.
     fn behind(&self, probe: &Probe) -> Option<&'a Gap> {
         let of_clause = || {
-            let clauses = self.program.predicate(probe.predicate)?.written_clauses();
-            self.gaps.get(&(clauses.get(probe.clause as usize)?.place, ProbeKind::Clause as u8))
+            let clause = self.program.clause_of(*probe)?;
+            self.gaps.get(&(clause.place, ProbeKind::Clause as u8))
         };
         self.gaps.get(&(probe.place, probe.kind as u8)).or_else(of_clause).copied()
     }

@@ -5,8 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::{Project, ProjectFile};
-use crate::report::json;
-use crate::report::json::write_json;
+use crate::report::json::{self, write_json};
 use crate::report::tally::{Tallied, Tally};
 use crate::suite::{SavedCoverage, SavedEntry, SavedMutation, SavedSuite};
 

@@ -6,8 +6,7 @@ use serde::Serialize;
 
 use crate::report::Report;
 use crate::report::finding::{Account, SavedFinding};
-use crate::report::json::write_json;
-use crate::report::json::{StreamedEntry, saved};
+use crate::report::json::{StreamedEntry, saved, write_json};
 use crate::sequence::{Edge, Fault, Location, Survey};
 use crate::suite::{SavedCount, SavedEntry, SavedRemark};
 

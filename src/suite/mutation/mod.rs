@@ -238,13 +238,8 @@ fn mutants(program: &Program, coverage: &Coverage, grammar_rules: &FxHashSet<Key
     let most = MAX_MUTANTS.min(MAX_COPIED_CLAUSES / clauses.len().max(1));
     let mut mutants = Vec::new();
     for &id in sample(&clauses, most) {
-        let Probe { predicate, clause, place, .. } = program.probe(id);
-        let Some(clause) = program
-            .predicate(predicate)
-            .and_then(|found| found.written_clauses().get(clause as usize))
-        else {
-            continue;
-        };
+        let probe @ Probe { predicate, place, .. } = program.probe(id);
+        let Some(clause) = program.clause_of(probe) else { continue };
         let mutant = |edit: Edit| Mutant {
             change: edit.change,
             place: place.moved_to(edit.offset),

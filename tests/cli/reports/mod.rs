@@ -31,9 +31,7 @@ divide(Total, Parts, Each) :- Each is Total // Parts.
 /// what it printed.
 #[track_caller]
 fn run(folder: &Folder, command: &str, status: i32) -> String {
-    let output = folder.command(&command.split(' ').collect::<Vec<_>>()).output().unwrap();
-    assert_eq!(output.status.code(), Some(status), "{command}: {}", printed(&output));
-    printed(&output)
+    folder.printed_with_status(status, &command.split(' ').collect::<Vec<_>>())
 }
 
 fn json(folder: &Folder, name: &str) -> serde_json::Value {
